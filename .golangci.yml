@@ -34,7 +34,7 @@ linters:
             - $all
             - "!$test"
             - "!**/cmd/**"
-            - "!**/internal/{bench,cli,daemon,mcp}/**"
+            - "!**/internal/{bench,cli,daemon,mcp,soak}/**"
           deny:
             - pkg: github.com/urfave/cli
               desc: a program that imports actions must not link the CLI library
@@ -50,7 +50,7 @@ linters:
           files:
             - "**/internal/**"
             - "!$test"
-            - "!**/internal/{bench,browsertest,cli,daemon,mcp}/**"
+            - "!**/internal/{bench,browsertest,cli,daemon,mcp,soak}/**"
           deny:
             - pkg: github.com/vera-browser/vera-browser/actions
               desc: actions imports the features, not the reverse
@@ -102,7 +102,7 @@ linters:
     paths:
       - node_modules
     rules:
-      - path: _test\.go$|^(cmd|scripts)/|^internal/(bench|browsertest|testapps)/
+      - path: _test\.go$|^cmd/|^internal/(bench|browsertest|soak|testapps)/
         linters: [forbidigo]
       - path: _test\.go$
         linters: [bodyclose]

@@ -19,6 +19,7 @@ services:
       - --no-first-run
       - --site-per-process
       - --force-webrtc-ip-handling-policy=disable_non_proxied_udp
+      - --webrtc-ip-handling-policy=disable_non_proxied_udp
       - --remote-debugging-address=0.0.0.0
       - --remote-debugging-port=9222
       - --user-data-dir=/tmp/profile

@@ -38,6 +38,7 @@ spec:
             - --no-first-run
             - --site-per-process
             - --force-webrtc-ip-handling-policy=disable_non_proxied_udp
+            - --webrtc-ip-handling-policy=disable_non_proxied_udp
             - --remote-debugging-address=0.0.0.0
             - --remote-debugging-port=9222
             - --user-data-dir=/tmp/profile
@@ -111,7 +112,7 @@ spec:
   egress:
     - to: *clients
       ports:
-        - { protocol: TCP, port: 32768, endPort: 60999 } # Linux's ephemeral ports
+        - { protocol: TCP }
 ---
 # An example client. Build its image from Dockerfile.agent, or put the binary in your own.
 apiVersion: apps/v1

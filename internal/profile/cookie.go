@@ -1,0 +1,135 @@
+package profile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/idna"
+)
+
+// SessionExpiry is the Expires of a cookie that has no expiry date.
+const SessionExpiry = -1
+
+// Cookie is a cookie as storageState spells it.
+type Cookie struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	// URL stands in for Domain, Path and Secure in a cookie that is to be set.
+	URL string `json:"url,omitempty"`
+	// Domain starts with a dot where subdomains get the cookie too.
+	Domain string `json:"domain"`
+	Path   string `json:"path"`
+	// Expires is in Unix seconds.
+	Expires  float64 `json:"expires"`
+	HTTPOnly bool    `json:"httpOnly"`
+	Secure   bool    `json:"secure"`
+	SameSite string  `json:"sameSite"`
+	// PartitionKey is the top-level site under which a partitioned cookie was set.
+	PartitionKey      string `json:"partitionKey,omitempty"`
+	CrossSiteAncestor *bool  `json:"_crHasCrossSiteAncestor,omitempty"`
+}
+
+// cookieID is what makes one cookie replace another.
+type cookieID struct {
+	domain, path, name, partition string
+	crossSite                     bool
+}
+
+func (c Cookie) identity() cookieID {
+	return cookieID{c.Domain, c.Path, c.Name, c.PartitionKey, c.crossSite()}
+}
+
+// crossSite reports whether the cookie belongs to frames that are foreign to their top-level site.
+// Chrome 124 does not record that, and being partitioned nearly always means it.
+func (c Cookie) crossSite() bool {
+	return c.PartitionKey != "" && (c.CrossSiteAncestor == nil || *c.CrossSiteAncestor)
+}
+
+func (c Cookie) expired() bool {
+	return c.Expires != SessionExpiry && c.Expires <= float64(time.Now().Unix())
+}
+
+// Normalize returns the cookie with every field as the browser will report it.
+func (c Cookie) Normalize() (Cookie, error) {
+	if c.URL != "" {
+		address, err := webURL(c.URL)
+		if err != nil {
+			return c, err
+		}
+		c.Domain = cmp.Or(c.Domain, address.Hostname())
+		c.Secure = c.Secure || address.Scheme == "https"
+		c.URL = ""
+	}
+	if c.Domain == "" {
+		return c, errors.New("it has neither a domain nor a url")
+	}
+	c.Domain = browserHost(c.Domain)
+	if c.Path = cmp.Or(c.Path, "/"); c.Path[0] != '/' {
+		return c, fmt.Errorf("its path %q does not start with /", c.Path)
+	}
+	if c.Expires <= 0 {
+		c.Expires = SessionExpiry
+	}
+	policies := []string{"Lax", "Strict", "None"}
+	policy := slices.IndexFunc(policies, func(p string) bool { return strings.EqualFold(p, cmp.Or(c.SameSite, "Lax")) })
+	if policy < 0 {
+		return c, fmt.Errorf("its sameSite is %q, not Strict, Lax or None", c.SameSite)
+	}
+	c.SameSite = policies[policy]
+	return c, nil
+}
+
+// VisibleTo reports whether the cookie's domain covers the host.
+func (c Cookie) VisibleTo(host string) bool {
+	host = browserHost(host)
+	return c.Domain == host || c.Domain[0] == '.' && strings.HasSuffix("."+host, c.Domain)
+}
+
+func sortCookies(cookies []Cookie) {
+	slices.SortStableFunc(cookies, func(a, b Cookie) int {
+		return cmp.Or(
+			strings.Compare(strings.TrimPrefix(a.Domain, "."), strings.TrimPrefix(b.Domain, ".")),
+			strings.Compare(a.Name, b.Name),
+			strings.Compare(a.Path, b.Path),
+			strings.Compare(a.PartitionKey, b.PartitionKey),
+		)
+	})
+}
+
+func webURL(text string) (*url.URL, error) {
+	address, err := url.Parse(strings.TrimSpace(text))
+	if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return nil, fmt.Errorf("%q is not an http or https address", text)
+	}
+	return address, nil
+}
+
+// browserHost spells a host as Chrome does: in lower case and ASCII, an IPv6 address in brackets.
+func browserHost(host string) string {
+	host = strings.ToLower(strings.TrimSpace(host))
+	if strings.Count(host, ":") > 1 {
+		return "[" + strings.Trim(host, "[]") + "]"
+	}
+	if ascii, err := idna.ToASCII(host); err == nil {
+		return ascii
+	}
+	return host
+}
+
+// originOf returns the origin of an http or https URL, spelled as a page's location.origin.
+func originOf(text string) (string, error) {
+	address, err := webURL(text)
+	if err != nil {
+		return "", err
+	}
+	origin := address.Scheme + "://" + browserHost(address.Hostname())
+	if port := address.Port(); port != "" && address.Scheme+port != "http80" && address.Scheme+port != "https443" {
+		origin += ":" + port
+	}
+	return origin, nil
+}

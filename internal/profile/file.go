@@ -1,0 +1,159 @@
+package profile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/vera-browser/vera-browser/internal/atomicfile"
+	"github.com/vera-browser/vera-browser/internal/fault"
+)
+
+const (
+	// MaxFileBytes bounds a state file and a profile.
+	MaxFileBytes = 64 << 20
+	// formatVersion is the newest profile format that this program understands.
+	formatVersion = 1
+)
+
+// document is a file's content. A state file has no version.
+type document struct {
+	Version int `json:"version,omitempty"`
+	State
+}
+
+// ReadFile reads a storageState file or a profile's file.
+func ReadFile(path string) (State, error) {
+	data, err := readAtMost(path, MaxFileBytes+1)
+	if err != nil {
+		return State{}, fault.New(fault.File, "cannot read the saved state: %w", err).
+			WithHint("name a file that `state save` or Playwright's storageState wrote")
+	}
+	if len(data) > MaxFileBytes {
+		return State{}, tooLarge(path)
+	}
+	state, err := parse(data)
+	if err != nil {
+		return State{}, fault.New(fault.Damaged, "cannot use the saved state in %s: %w", path, err).
+			WithHint("the file is left as it is: mend it, or move it away and log in again")
+	}
+	return state, nil
+}
+
+// WriteFile writes a storageState file that only its owner can read.
+func WriteFile(path string, state State) error {
+	return document{State: state}.write(path)
+}
+
+func (d document) write(path string) error {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	if !slices.ContainsFunc(d.Origins, func(o Origin) bool { return len(o.IndexedDB) > 0 }) {
+		encoder.SetIndent("", "  ") // which would make a database many times larger
+	}
+	d.State = State{}.Merge(d.State) // an absent list is written as [], not null
+	if err := encoder.Encode(d); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	if data.Len() > MaxFileBytes {
+		return tooLarge(path)
+	}
+	return atomicfile.WriteBytes(path, atomicfile.Private, data.Bytes())
+}
+
+func tooLarge(path string) error {
+	return fault.New(fault.TooLarge, "the state for %s is over the limit of %d MB", path, MaxFileBytes>>20).
+		WithHint("keep fewer sites in one file or profile")
+}
+
+func readAtMost(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+func parse(saved []byte) (State, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), saved)
+	if err != nil {
+		return State{}, errors.New("it is not UTF-8 text")
+	}
+	var doc document
+	err = json.Unmarshal(data, &doc)
+	switch {
+	case doc.Version > formatVersion: // before err, because a later format may well not fit this one's types
+		return State{}, fmt.Errorf("it has format version %d, which needs a newer vera-browser", doc.Version)
+	case err != nil:
+		return State{}, explainJSON(data, err)
+	case doc.Cookies == nil && doc.Origins == nil:
+		return State{}, errNotState
+	}
+	return doc.normalize()
+}
+
+var errNotState = errors.New(`it is not a storageState object, which has "cookies" and "origins"`)
+
+// explainJSON says where the file is wrong, without quoting what may be a secret.
+func explainJSON(data []byte, err error) error {
+	line := func(offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d is not JSON: %w", line(syntax.Offset), err)
+	}
+	if kind, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if kind.Field == "" {
+			return errNotState
+		}
+		return fmt.Errorf("line %d: %s cannot be a JSON %s", line(kind.Offset), kind.Field, kind.Value)
+	}
+	return err
+}
+
+// normalize checks all that can be checked before the browser is changed.
+func (s State) normalize() (State, error) {
+	var err error
+	for i, cookie := range s.Cookies {
+		if s.Cookies[i], err = cookie.Normalize(); err != nil {
+			return State{}, fmt.Errorf("cookie %d (%q): %w", i+1, cookie.Name, err)
+		}
+	}
+	for i, origin := range s.Origins {
+		if s.Origins[i], err = origin.normalize(); err != nil {
+			return State{}, fmt.Errorf("origin %d: %w", i+1, err)
+		}
+	}
+	return State{}.Merge(s), nil
+}
+
+func (o Origin) normalize() (Origin, error) {
+	var err error
+	if o.Origin, err = originOf(o.Origin); err != nil {
+		return o, err
+	}
+	for _, item := range o.LocalStorage {
+		if item.Name == "" || item.Value == "" {
+			return o, errors.New("an entry of localStorage lacks its name or value")
+		}
+	}
+	for _, database := range o.IndexedDB {
+		if database.Version == 0 || database.Stores == nil {
+			return o, fmt.Errorf("the database %q lacks its version or stores", database.Name)
+		}
+		for _, store := range database.Stores {
+			if store.Records == nil || store.Indexes == nil {
+				return o, fmt.Errorf("the store %q of the database %q lacks its records or indexes", store.Name, database.Name)
+			}
+		}
+	}
+	return o.merge(Origin{}), nil
+}

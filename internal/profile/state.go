@@ -1,0 +1,106 @@
+// Package profile keeps logins on the caller's side: it reads cookies, local storage and IndexedDB
+// out of a browser context, stores them in Playwright's storageState format, and puts them back.
+package profile
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+)
+
+// State is everything that a login can live in.
+type State struct {
+	Cookies []Cookie `json:"cookies"`
+	Origins []Origin `json:"origins"`
+}
+
+// Origin is the storage of one origin, as its top-level pages see it.
+type Origin struct {
+	Origin       string     `json:"origin"`
+	LocalStorage []Item     `json:"localStorage"`
+	IndexedDB    []Database `json:"indexedDB,omitempty"`
+}
+
+// Item is an entry of local storage.
+type Item struct {
+	Name  Text `json:"name"`
+	Value Text `json:"value"`
+}
+
+// Database is an IndexedDB database.
+type Database struct {
+	Name    string  `json:"name"`
+	Version uint64  `json:"version"`
+	Stores  []Store `json:"stores"`
+}
+
+// Store is an object store. Only the page scripts look inside its records.
+type Store struct {
+	Name          string `json:"name"`
+	AutoIncrement bool   `json:"autoIncrement"`
+	KeyPath
+	Indexes []Index           `json:"indexes"`
+	Records []json.RawMessage `json:"records"`
+}
+
+// Index is an index of an object store.
+type Index struct {
+	Name string `json:"name"`
+	KeyPath
+	MultiEntry bool `json:"multiEntry"`
+	Unique     bool `json:"unique"`
+}
+
+// KeyPath has one of its fields, or neither where keys are stored beside the values.
+type KeyPath struct {
+	One  *string  `json:"keyPath,omitempty"`
+	Many []string `json:"keyPathArray,omitempty"`
+}
+
+// Text is a JavaScript string, kept as its JSON literal. Compressed values hold unpaired
+// surrogates, which a Go string would replace.
+type Text string
+
+// MarshalJSON returns the literal.
+func (t Text) MarshalJSON() ([]byte, error) { return []byte(t), nil }
+
+// UnmarshalJSON keeps the literal.
+func (t *Text) UnmarshalJSON(literal []byte) error {
+	if literal[0] != '"' {
+		return errors.New("a name or value in localStorage is not a string")
+	}
+	*t = Text(literal)
+	return nil
+}
+
+// Merge returns s with other laid over it: what both have is other's, and the rest stays.
+func (s State) Merge(other State) State {
+	return State{
+		Cookies: overlay(s.Cookies, other.Cookies, Cookie.identity, newer),
+		Origins: overlay(s.Origins, other.Origins, func(o Origin) string { return o.Origin }, Origin.merge),
+	}
+}
+
+func (o Origin) merge(other Origin) Origin {
+	o.LocalStorage = overlay(o.LocalStorage, other.LocalStorage, func(i Item) Text { return i.Name }, newer)
+	o.IndexedDB = overlay(o.IndexedDB, other.IndexedDB, func(d Database) string { return d.Name }, newer)
+	return o
+}
+
+func (o Origin) empty() bool { return len(o.LocalStorage)+len(o.IndexedDB) == 0 }
+
+func newer[T any](_, later T) T { return later }
+
+// overlay returns a new list of both lists' entries, with those of one key combined.
+func overlay[T any, K comparable](under, over []T, key func(T) K, combine func(under, over T) T) []T {
+	merged, places := []T{}, map[K]int{}
+	for _, entry := range slices.Concat(under, over) {
+		if place, ok := places[key(entry)]; ok {
+			merged[place] = combine(merged[place], entry)
+			continue
+		}
+		places[key(entry)] = len(merged)
+		merged = append(merged, entry)
+	}
+	return merged
+}
