@@ -1,0 +1,234 @@
+package egress
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net"
+	"net/netip"
+	"slices"
+	"sync"
+
+	"github.com/vera-browser/vera-browser/internal/fault"
+)
+
+// mostCauses bounds the failures that are remembered until the browser reports them.
+const mostCauses = 1024
+
+// Options configure a Gate.
+type Options struct {
+	Rules    Rules
+	Upstream *Upstream
+	// DebugPorts are the browser's own debugging endpoints, by name or by address.
+	DebugPorts []Host
+	// Lookup and Dial default to the system's.
+	Lookup Lookup
+	Dial   func(ctx context.Context, network, address string) (net.Conn, error)
+}
+
+// Gate is one session's way out. All that its pages reach is judged here.
+type Gate struct {
+	// Askers tells the caller's own pages from other sites' where a request's headers do not.
+	Askers Askers
+
+	upstream   *Upstream
+	debugPorts []Host
+	resolver   resolver
+	dialer     func(ctx context.Context, network, address string) (net.Conn, error)
+	folders    folders
+
+	mu          sync.Mutex // guards the fields below
+	rules       Rules
+	localOpened bool
+	links       map[*link]struct{}
+	causes      map[string]error // by URL, or by host and port
+}
+
+// NewGate returns a gate whose localhost is closed.
+func NewGate(options Options) *Gate {
+	if options.Lookup == nil {
+		options.Lookup = func(ctx context.Context, name string) ([]netip.Addr, error) {
+			return net.DefaultResolver.LookupNetIP(ctx, "ip", name)
+		}
+	}
+	if options.Dial == nil {
+		options.Dial = new(net.Dialer).DialContext
+	}
+	return &Gate{
+		rules: options.Rules, upstream: options.Upstream, debugPorts: options.DebugPorts,
+		resolver: resolver{lookup: options.Lookup}, dialer: options.Dial,
+		links: map[*link]struct{}{}, causes: map[string]error{},
+	}
+}
+
+// SetRules changes the rules, and cuts the open connections that the new ones forbid.
+func (g *Gate) SetRules(rules Rules) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for open := range g.links {
+		noLongerForAll := open.host.IsLocal() && g.rules.allows(open.host, open.addr) && !rules.allows(open.host, open.addr)
+		if noLongerForAll || rules.checkAny(open.host, open.addr) != nil {
+			_ = open.Conn.Close()
+		}
+	}
+	g.rules = rules
+}
+
+func (g *Gate) currentRules() Rules {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.rules
+}
+
+// SetDebugPorts replaces Options.DebugPorts, for a session that has moved to another browser.
+func (g *Gate) SetDebugPorts(ports []Host) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.debugPorts = ports
+}
+
+// Close cuts all connections.
+func (g *Gate) Close() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for open := range g.links {
+		_ = open.Conn.Close()
+	}
+	g.folders.close()
+}
+
+// Open judges a host that the caller itself is about to open, which opens localhost if it is there.
+// Only a refusal is an error: whether the host answers is for the navigation to find out.
+func (g *Gate) Open(ctx context.Context, host Host) error {
+	if _, err := g.permitted(ctx, host, g.upstream.carries(host)); fault.Is(err, fault.Blocked) {
+		return err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.localOpened = g.localOpened || host.IsLocal()
+	return nil
+}
+
+// Check judges a host that the browser will dial itself, by the caller's view of its name.
+func (g *Gate) Check(ctx context.Context, host Host) error {
+	rules := g.currentRules()
+	_, err := g.permitted(ctx, host, rules.allows(host, netip.Addr{}) || g.upstream.carries(host))
+	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Code != fault.Blocked {
+		return failure.WithHint("check the name; if only the browser's network knows it, add --allow %s", host.Name)
+	}
+	if err != nil {
+		return err
+	}
+	// The browser may pick any of the addresses, so one that is forbidden spoils them all.
+	addrs, _ := g.resolver.resolve(ctx, host)
+	for _, addr := range addrs {
+		if err := rules.check(host, addr); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Admit judges who is asking for a host. Only localhost cares: it is for the pages that the caller
+// opened there, unless --allow names it. isOwn is called only where its answer matters.
+func (g *Gate) Admit(host Host, isOwn func() bool) error {
+	if !host.IsLocal() {
+		return nil
+	}
+	addrs, _ := g.resolver.resolve(context.Background(), host) // Local names need no look-up.
+	g.mu.Lock()
+	rules, opened := g.rules, g.localOpened
+	g.mu.Unlock()
+	forAll := !g.folders.has(host) && slices.ContainsFunc(addrs, func(addr netip.Addr) bool { return rules.allows(host, addr) })
+	if forAll || opened && isOwn() {
+		return nil
+	}
+	return fault.New(fault.Blocked, "%s is the caller's machine, which is closed to other sites' pages and redirects unless --allow names it", host).
+		WithHint("open it directly; or, to let any site reach it (a sign-in that redirects back), add --allow %s", host)
+}
+
+// permitted returns the addresses of host that may be dialled. Where another party resolves the
+// name too, one that the caller does not know gives the zero address.
+func (g *Gate) permitted(ctx context.Context, host Host, resolvedElsewhere bool) ([]netip.Addr, error) {
+	rules := g.currentRules()
+	if err := cmp.Or(g.checkDebugPort(host, netip.Addr{}), rules.denies(host, netip.Addr{})); err != nil {
+		return nil, err
+	}
+	addrs, err := g.resolver.resolve(ctx, host)
+	if err != nil {
+		if resolvedElsewhere && ctx.Err() == nil {
+			return []netip.Addr{{}}, rules.checkAny(host, netip.Addr{})
+		}
+		return nil, unreachable(host, err)
+	}
+	var usable []netip.Addr
+	for _, addr := range addrs {
+		if err := g.checkDebugPort(host, addr); err != nil {
+			return nil, err
+		}
+		if err := rules.denies(host, addr); err != nil {
+			return nil, err
+		}
+		if err = rules.check(host, addr); err == nil {
+			usable = append(usable, addr)
+		}
+	}
+	if len(usable) == 0 {
+		return nil, err
+	}
+	return usable, nil
+}
+
+// checkAny is check for an address that may be unknown.
+func (r Rules) checkAny(host Host, addr netip.Addr) error {
+	if addr.IsValid() {
+		return r.check(host, addr)
+	}
+	if host.soundsInternal() && !r.allows(host, addr) {
+		return notAllowed(host, "is an internal name")
+	}
+	return r.denies(host, addr)
+}
+
+func (g *Gate) checkDebugPort(host Host, addr netip.Addr) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, debug := range g.debugPorts {
+		sameMachine := debug.Name == host.Name || debug.Name == destination(addr).String() || debug.IsLocal() && isLoopback(addr)
+		if sameMachine && debug.Port == host.Port {
+			return fault.New(fault.Blocked, "%s is the browser's own debugging port, which no page may reach", host).
+				WithHint("to check the browser, run: vera-browser health")
+		}
+	}
+	return nil
+}
+
+// Blame remembers why a request fails, as the browser can be told only that it does.
+// The key is its URL, or its host and port where only those are known. A nil cause forgets.
+func (g *Gate) Blame(key string, cause error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	key = urlKey(key)
+	if cause == nil {
+		delete(g.causes, key)
+		return
+	}
+	for other := range g.causes {
+		if len(g.causes) < mostCauses {
+			break
+		}
+		delete(g.causes, other)
+	}
+	g.causes[key] = cause
+}
+
+// Cause returns why the gate last failed a request for a URL, or nil.
+func (g *Gate) Cause(address string) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if cause := g.causes[urlKey(address)]; cause != nil {
+		return cause
+	}
+	host, _ := HostOf(address)
+	return g.causes[host.String()]
+}

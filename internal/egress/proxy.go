@@ -1,0 +1,110 @@
+package egress
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"io"
+	"net"
+	"net/url"
+	"strings"
+	"sync"
+
+	"github.com/vera-browser/vera-browser/internal/fault"
+)
+
+const (
+	challenge = "HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm=\"vera-browser\"\r\nContent-Length: 0\r\n\r\n"
+	// failure must be a network error to the page, which a proxy's error page is not. A dropped
+	// connection is, but Chrome would send the request again. Two lengths make it give up at once.
+	failure       = "HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nContent-Length: 1\r\n\r\n"
+	tunnelFailure = "HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\n\r\n"
+	tunnelOpen    = "HTTP/1.1 200 OK\r\n\r\n"
+)
+
+// Proxy is the HTTP proxy through which one session's pages use the caller's network.
+// It relays bytes, so servers and pages see each other as they would without it.
+type Proxy struct {
+	// Credentials are this session's alone.
+	Credentials *url.Userinfo
+	// ProbeURL, once a browser asks the proxy for it, closes Reached.
+	ProbeURL string
+	Reached  <-chan struct{}
+
+	gate          *Gate
+	listener      net.Listener
+	authorization []byte
+	markReached   func()
+	stop          context.CancelFunc
+	serving       sync.WaitGroup
+}
+
+// Listen starts a proxy on a TCP address. Port 0 picks a free one.
+func Listen(gate *Gate, address string) (*Proxy, error) {
+	ctx, stop := context.WithCancel(context.Background())
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		stop()
+		return nil, fault.New(fault.Failed, "cannot listen on %s for the browser to dial back: %w", address, rootCause(err)).
+			WithHint("give --dial-back a free port or none, or use --network browser")
+	}
+	reached, credentials := make(chan struct{}), url.UserPassword("vera", rand.Text())
+	p := &Proxy{
+		Credentials: credentials, authorization: []byte(basicAuth(credentials)),
+		ProbeURL: "http://" + strings.ToLower(rand.Text()) + ".invalid/", Reached: reached,
+		markReached: sync.OnceFunc(func() { close(reached) }), gate: gate, listener: listener, stop: stop,
+	}
+	p.serving.Go(func() {
+		for {
+			client, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			p.serving.Go(func() { p.serve(ctx, client) })
+		}
+	})
+	return p, nil
+}
+
+// Addr is where the proxy listens.
+func (p *Proxy) Addr() net.Addr { return p.listener.Addr() }
+
+// Close stops listening and ends all connections.
+func (p *Proxy) Close() {
+	p.stop()
+	_ = p.listener.Close()
+	p.serving.Wait()
+}
+
+func (p *Proxy) serve(ctx context.Context, conn net.Conn) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	c := &client{gate: p.gate, conn: conn, in: bufio.NewReader(conn)}
+	defer c.dropServer()
+	for {
+		request, err := readHead(c.in)
+		if err != nil {
+			return
+		}
+		if request.target == p.ProbeURL {
+			p.markReached()
+		}
+		switch {
+		case subtle.ConstantTimeCompare([]byte(request.get("Proxy-Authorization")), p.authorization) != 1:
+			c.answer(request, challenge)
+		case request.method == "CONNECT":
+			c.tunnel(ctx, request)
+			return
+		case !c.forward(ctx, request):
+			return
+		}
+	}
+}
+
+// answer replies in the server's stead, once the body that nobody wants has been read.
+func (c *client) answer(request *head, response string) {
+	_, _ = io.CopyN(io.Discard, c.in, request.bodyLength)
+	_, _ = io.WriteString(c.conn, response)
+}
