@@ -1,0 +1,165 @@
+package page
+
+import (
+	"context"
+	"slices"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/fault"
+)
+
+type targetInfo struct {
+	TargetID, Type, Title, URL, OpenerID, BrowserContextID, Subtype string
+}
+
+type targetEvent struct {
+	SessionID, TargetID string
+	TargetInfo          targetInfo
+	WaitingForDebugger  bool
+}
+
+func targetFilter(types ...string) []cdpclient.Params {
+	filter := make([]cdpclient.Params, len(types))
+	for i, name := range types {
+		filter[i] = cdpclient.Params{"type": name}
+	}
+	return filter
+}
+
+// followTargets attaches to the context's pages as they appear, and to nobody else's.
+func (c *Context) followTargets(ctx context.Context) []*cdpclient.Call {
+	root := c.conn.Browser()
+	c.stop = []func(){
+		cdpclient.On(root, "Target.targetCreated", c.targetCreated),
+		cdpclient.On(root, "Target.attachedToTarget", c.attached),
+		c.onTab("Target.targetInfoChanged", func(t *Tab, e *targetEvent) { c.update(func() { t.title = e.TargetInfo.Title }) }),
+		c.onTab("Target.targetCrashed", func(t *Tab, _ *targetEvent) { t.crashed() }),
+		c.onTab("Target.targetDestroyed", func(t *Tab, _ *targetEvent) { t.closed() }),
+		c.onTab("Target.detachedFromTarget", func(t *Tab, e *targetEvent) {
+			if own := t.Target(); own != nil && own.Session.ID() == e.SessionID {
+				t.closed()
+			}
+		}),
+	}
+	calls := []*cdpclient.Call{root.Go(ctx, "Target.setDiscoverTargets", cdpclient.Params{"discover": true, "filter": targetFilter("page")})}
+	if c.options.PauseNewTargets {
+		calls = append(calls, root.Go(ctx, "Target.setAutoAttach", autoAttach("page", "shared_worker", "service_worker")))
+	}
+	return calls
+}
+
+func autoAttach(types ...string) cdpclient.Params {
+	return cdpclient.Params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": targetFilter(types...)}
+}
+
+func (c *Context) onTab(method string, handle func(*Tab, *targetEvent)) (off func()) {
+	return cdpclient.On(c.conn.Browser(), method, func(e *targetEvent) {
+		if t := read(c, func() *Tab { return c.tabOf(e.TargetID + e.TargetInfo.TargetID) }); t != nil {
+			handle(t, e)
+		}
+	})
+}
+
+func (c *Context) tabOf(targetID string) *Tab {
+	if i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.main.id == targetID }); i >= 0 {
+		return c.tabs[i]
+	}
+	return nil
+}
+
+func (c *Context) owns(info targetInfo) bool {
+	return info.BrowserContextID != "" && info.BrowserContextID == c.ID() && info.Subtype == ""
+}
+
+func (c *Context) targetCreated(e *targetEvent) {
+	if !c.owns(e.TargetInfo) {
+		return
+	}
+	c.adopt(e.TargetInfo)
+	if !c.options.PauseNewTargets {
+		c.conn.Browser().Go(context.Background(), "Target.attachToTarget", cdpclient.Params{"targetId": e.TargetInfo.TargetID, "flatten": true})
+	}
+}
+
+// adopt returns the tab of a page target: one that we asked for, or else a popup.
+func (c *Context) adopt(info targetInfo) (t *Tab) {
+	c.update(func() {
+		if t = c.tabOf(info.TargetID); t != nil {
+			return
+		}
+		if len(c.expected) > 0 && info.OpenerID == "" {
+			t, c.expected = c.expected[0], c.expected[1:]
+		} else {
+			t = c.newPopup(c.tabOf(info.OpenerID))
+		}
+		if t.kind == Listed && t.number == 0 && !t.closing {
+			c.lastTab++
+			t.number = c.lastTab
+		}
+		t.main.id = info.TargetID
+		t.frames[t.main.id] = t.main
+		c.tabs = append(c.tabs, t)
+	})
+	return t
+}
+
+func (c *Context) newPopup(opener *Tab) *Tab {
+	if opener == nil {
+		// A link opened with a modifier key names no opener: it is the tab last acted on.
+		for _, other := range c.tabs {
+			if opener == nil || other.markedAt.After(opener.markedAt) {
+				opener = other
+			}
+		}
+	}
+	if opener == nil {
+		t := c.newTab(Passing, Emulation{})
+		t.closing = true
+		return t
+	}
+	t := c.newTab(opener.kind, opener.emulation)
+	t.opener = opener
+	siblings := 0
+	for _, other := range c.tabs {
+		if other.kind == t.kind && !other.closing {
+			siblings++
+		}
+	}
+	if t.closing = opener.closing || siblings >= MaxTabs; t.closing {
+		opener.popupsRefused++
+	}
+	opener.popupsOpened++
+	return t
+}
+
+func (c *Context) attached(e *targetEvent) {
+	session := c.conn.Session(e.SessionID)
+	switch {
+	case !c.owns(e.TargetInfo):
+		if c.options.PauseNewTargets {
+			release(c.conn.Browser(), session)
+		}
+	case e.TargetInfo.Type == "page":
+		if t := c.adopt(e.TargetInfo); t.Target() == nil {
+			t.start(session)
+		}
+	default:
+		(&Target{Session: session, Type: WorkerTarget, Context: c, ID: e.TargetInfo.TargetID}).start()
+	}
+}
+
+// release lets go of a target that is not ours to hold.
+func release(parent, session *cdpclient.Session) {
+	session.Go(context.Background(), "Runtime.runIfWaitingForDebugger", nil)
+	parent.Go(context.Background(), "Target.detachFromTarget", cdpclient.Params{"sessionId": session.ID()})
+}
+
+func (t *Tab) crashed() {
+	t.end(fault.New(fault.PageCrashed, "the page crashed, perhaps for want of memory").WithHint("`reload` or `open URL` starts it again"))
+}
+
+func (t *Tab) closed() {
+	c := t.context
+	c.update(func() { c.tabs = slices.DeleteFunc(c.tabs, func(other *Tab) bool { return other == t }) })
+	t.end(fault.New(fault.NoTab, "the tab has closed").WithHint("`tabs` lists the open ones; `open URL` makes a new one"))
+}

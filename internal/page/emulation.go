@@ -1,0 +1,159 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/mafredri/cdp/protocol/emulation"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/presets"
+)
+
+// Emulation is the device and the surroundings that a tab pretends to have.
+type Emulation struct {
+	Device                      presets.Device
+	ColorScheme                 string
+	ReducedMotion               bool
+	Position                    Position
+	Locale, Timezone, UserAgent string
+	Offline, IgnoreHTTPSErrors  bool
+}
+
+// Position is a place on the globe.
+type Position struct {
+	Known               bool
+	Latitude, Longitude float64
+}
+
+func (e Emulation) withDefaults() Emulation {
+	e.Device = cmp.Or(e.Device, presets.Default())
+	e.ColorScheme = cmp.Or(e.ColorScheme, "light")
+	return e
+}
+
+// Emulation returns the tab's.
+func (t *Tab) Emulation() Emulation { return read(t.context, func() Emulation { return t.emulation }) }
+
+// Emulate changes the emulation of the tab, its frames and its workers.
+func (t *Tab) Emulate(ctx context.Context, next Emulation) error {
+	next = next.withDefaults()
+	var previous Emulation
+	t.context.update(func() { previous, t.emulation = t.emulation, next })
+	var own []*cdpclient.Call
+	for _, target := range t.Targets() {
+		// A frame in its parent's process refuses a second locale or time zone, so only the tab's replies count.
+		if calls := target.emulate(&previous, next); target.Type == TabTarget {
+			own = calls
+		}
+	}
+	err := cdpclient.WaitAll(ctx, own...)
+	if _, refused := errors.AsType[*cdpclient.ProtocolError](err); refused {
+		t.context.update(func() { t.emulation = previous })
+		for _, target := range t.Targets() {
+			target.emulate(&next, previous)
+		}
+	}
+	return setupError(err)
+}
+
+func setupError(err error) error {
+	if refusal, refused := errors.AsType[*cdpclient.ProtocolError](err); refused {
+		return fault.New(fault.Failed, "the browser refused the tab's settings: %s", refusal.Message).
+			WithHint("a time zone is written Europe/Berlin, and a locale de-DE")
+	}
+	return err
+}
+
+// emulate sends what differs from previous, which is nil for a new target.
+func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclient.Call) {
+	send := func(method string, params any) {
+		calls = append(calls, t.Session.Go(context.Background(), method, params))
+	}
+	old, device := Emulation{}, next.Device
+	if previous != nil {
+		old = *previous
+	}
+	if old.Device.Platform != device.Platform || old.UserAgent != next.UserAgent || old.Locale != next.Locale {
+		send("Network.setUserAgentOverride", t.Context.userAgent(next))
+	}
+	if old.Offline != next.Offline {
+		send("Network.emulateNetworkConditions", cdpclient.Params{"offline": next.Offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
+	}
+	if t.Type == WorkerTarget {
+		return calls
+	}
+	if old.Device.Mobile != device.Mobile {
+		send("Emulation.setTouchEmulationEnabled", emulation.NewSetTouchEmulationEnabledArgs(device.Mobile).SetMaxTouchPoints(5))
+	}
+	if old.ColorScheme != next.ColorScheme || old.ReducedMotion != next.ReducedMotion {
+		motion := "no-preference"
+		if next.ReducedMotion {
+			motion = "reduce"
+		}
+		send("Emulation.setEmulatedMedia", emulation.NewSetEmulatedMediaArgs().SetFeatures([]emulation.MediaFeature{
+			{Name: "prefers-color-scheme", Value: next.ColorScheme}, {Name: "prefers-reduced-motion", Value: motion},
+		}))
+	}
+	if old.Locale != next.Locale {
+		send("Emulation.setLocaleOverride", emulation.NewSetLocaleOverrideArgs().SetLocale(next.Locale))
+	}
+	if old.Timezone != next.Timezone {
+		send("Emulation.setTimezoneOverride", emulation.NewSetTimezoneOverrideArgs(next.Timezone))
+	}
+	if previous == nil {
+		// A tab in the background would get no focus events and no animation frames.
+		send("Emulation.setFocusEmulationEnabled", emulation.NewSetFocusEmulationEnabledArgs(true))
+		send("Emulation.setScrollbarsHidden", emulation.NewSetScrollbarsHiddenArgs(true))
+	}
+	if t.Type == FrameTarget {
+		return calls
+	}
+	if old.Device != device {
+		send("Emulation.setDeviceMetricsOverride", DeviceMetrics(device))
+	}
+	if old.IgnoreHTTPSErrors != next.IgnoreHTTPSErrors {
+		send("Security.setIgnoreCertificateErrors", cdpclient.Params{"ignore": next.IgnoreHTTPSErrors})
+	}
+	if old.Position != next.Position && next.Position.Known {
+		calls = append(calls, t.Context.conn.Browser().Go(context.Background(), "Browser.setPermission", cdpclient.Params{
+			"permission": cdpclient.Params{"name": "geolocation"}, "setting": "granted", "browserContextId": t.Context.ID(),
+		}))
+		send("Emulation.setGeolocationOverride", emulation.NewSetGeolocationOverrideArgs().
+			SetLatitude(next.Position.Latitude).SetLongitude(next.Position.Longitude).SetAccuracy(1))
+	} else if old.Position != next.Position {
+		send("Emulation.clearGeolocationOverride", nil)
+	}
+	return calls
+}
+
+// DeviceMetrics are the arguments of Emulation.setDeviceMetricsOverride for a device.
+func DeviceMetrics(device presets.Device) *emulation.SetDeviceMetricsOverrideArgs {
+	orientation := emulation.ScreenOrientation{Type: "landscapePrimary"}
+	if device.Mobile && device.Height > device.Width {
+		orientation.Type = "portraitPrimary"
+	}
+	return emulation.NewSetDeviceMetricsOverrideArgs(device.Width, device.Height, device.Ratio, device.Mobile).
+		SetScreenWidth(device.Width).SetScreenHeight(device.Height).SetScreenOrientation(orientation)
+}
+
+func (c *Context) userAgent(e Emulation) *emulation.SetUserAgentOverrideArgs {
+	major, full := c.chromeVersion()
+	identity := e.Device.Platform.Identity()
+	args := emulation.NewSetUserAgentOverrideArgs(cmp.Or(e.UserAgent, e.Device.Platform.UserAgent(major))).SetPlatform(identity.NavigatorPlatform)
+	if e.Locale != "" {
+		args.SetAcceptLanguage(e.Locale)
+	}
+	if identity.System == "" || e.UserAgent != "" {
+		return args // Without metadata Chrome sends no client hints, which would contradict the user agent.
+	}
+	brands := func(version, other string) []emulation.UserAgentBrandVersion {
+		return []emulation.UserAgentBrandVersion{{Brand: "Chromium", Version: version}, {Brand: "Not-A.Brand", Version: other}}
+	}
+	return args.SetUserAgentMetadata(emulation.UserAgentMetadata{
+		Brands: brands(major, "99"), FullVersionList: brands(full, "99.0.0.0"), Platform: identity.System,
+		PlatformVersion: identity.SystemVersion, Architecture: identity.Architecture, Model: identity.Model, Mobile: e.Device.Mobile,
+	})
+}

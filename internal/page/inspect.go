@@ -1,0 +1,45 @@
+package page
+
+import (
+	"context"
+	_ "embed"
+)
+
+//go:embed js/inspect.js
+var inspectSource string
+
+var inspectScript = &Script{Source: inspectSource}
+
+// Condition is what a visitor would notice first.
+type Condition struct {
+	Title string
+	// Problem is empty, blank, spinner or overlay.
+	Problem string
+	// Message is the text of a dev server's error overlay.
+	Message string
+}
+
+// Note is the sentence that tells a user of the problem, or "".
+func (c Condition) Note() string {
+	switch c.Problem {
+	case "blank":
+		return "the page is blank; `console` and `network --failed` may say why"
+	case "spinner":
+		return "the page shows only a spinner or a loading message; --wait-for TARGET waits for its content"
+	case "overlay":
+		return "the page is under its dev server's error overlay: " + c.Message
+	}
+	return ""
+}
+
+// Inspect returns the page's condition.
+func (t *Tab) Inspect(ctx context.Context) (Condition, error) { return t.StartInspect(ctx)() }
+
+// StartInspect sends the question at once, and returns the function that waits for the answer.
+func (t *Tab) StartInspect(ctx context.Context) func() (Condition, error) {
+	pending := t.main.Start(ctx, inspectScript, "inspectPage")
+	return func() (condition Condition, err error) {
+		err = pending.Wait(ctx, &condition)
+		return condition, err
+	}
+}

@@ -1,0 +1,50 @@
+package page
+
+import (
+	"context"
+	"time"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
+)
+
+// hungAfter is how long a page that is about to be left may keep silent.
+const hungAfter = time.Second
+
+// Ping asks the page's main thread for a sign of life.
+func (t *Tab) Ping(ctx context.Context) *cdpclient.Call {
+	return t.Session().Go(ctx, "Runtime.evaluate", cdpclient.Params{"expression": "0"})
+}
+
+// Interrupt stops the script that the page is running.
+func (t *Tab) Interrupt(ctx context.Context) { t.Session().Go(ctx, "Runtime.terminateExecution", nil) }
+
+// Revive returns a tab that can navigate: t itself or, where t has crashed or hangs for good,
+// a blank one that takes its id.
+func (t *Tab) Revive(ctx context.Context) (*Tab, error) {
+	if t.OpenDialog() != nil {
+		_, _ = t.AnswerDialog(ctx, false, nil)
+	}
+	if t.Navigating() {
+		t.Session().Go(ctx, "Page.stopLoading", nil)
+	}
+	ping := t.Ping(ctx)
+	for attempt := 0; attempt < 2 && t.Err() == nil; attempt++ {
+		select {
+		case <-ping.Done():
+			if t.Err() == nil {
+				return t, nil
+			}
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(hungAfter):
+			if err := t.context.conn.Ping(ctx); err != nil {
+				return nil, err
+			}
+			t.Interrupt(ctx)
+		}
+	}
+	fresh := t.context.newTab(t.kind, t.Emulation())
+	fresh.number = read(t.context, func() int { return t.number })
+	t.Discard()
+	return t.context.open(ctx, fresh)
+}

@@ -1,0 +1,143 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/fault"
+)
+
+// Script is a classic script of ours. All of a document's Scripts share the global scope of one
+// isolated world, out of the page's reach. Each is installed, after its Needs, on first use.
+type Script struct {
+	Source string
+	Needs  []*Script
+}
+
+// Pending is a script call on its way.
+type Pending struct {
+	call     *cdpclient.Call
+	installs []*cdpclient.Call
+	err      error
+}
+
+// Results cross as one string, which is several times faster than the protocol's own encoding.
+// A sync result is not awaited: a frame that may run no scripts never settles a promise.
+const (
+	valueCall = `function (...args) {
+		const encode = value => typeof value === 'string' ? '=' + value : JSON.stringify(value ?? null);
+		const result = %s(...args);
+		return result instanceof Promise ? result.then(encode) : encode(result);
+	}`
+	objectCall = `function (...args) { return %s(...args) }`
+)
+
+// Call runs a top-level function of the script, awaits its result and decodes it into out, which may be nil.
+// Each argument is an Object or is passed as JSON.
+func (f *Frame) Call(ctx context.Context, script *Script, function string, out any, args ...any) error {
+	return f.Start(ctx, script, function, args...).Wait(ctx, out)
+}
+
+// Start is Call without the wait, so that several calls share a round trip.
+func (f *Frame) Start(ctx context.Context, script *Script, function string, args ...any) *Pending {
+	return f.start(ctx, script, fmt.Sprintf(valueCall, function), args)
+}
+
+// CallObject is Call for a function that returns a DOM node or another object. It is "" for null.
+func (f *Frame) CallObject(ctx context.Context, script *Script, function string, args ...any) (Object, error) {
+	result, err := f.start(ctx, script, fmt.Sprintf(objectCall, function), args).result(ctx)
+	return Object(result.Get("objectId").Str), err
+}
+
+func (f *Frame) start(ctx context.Context, script *Script, declaration string, args []any) *Pending {
+	w, err := f.isolatedWorld(ctx)
+	if err != nil {
+		return &Pending{err: err}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	installs := w.install(script, nil)
+	return &Pending{call: w.call(ctx, declaration, args...), installs: installs}
+}
+
+func (w *world) install(script *Script, sent []*cdpclient.Call) []*cdpclient.Call {
+	if script == nil || w.installed[script] != nil {
+		return sent
+	}
+	for _, needed := range script.Needs {
+		sent = w.install(needed, sent)
+	}
+	if w.installed == nil {
+		w.installed = map[*Script]*cdpclient.Call{}
+	}
+	// The trailing value keeps the script's last expression from being kept as a remote object.
+	w.installed[script] = w.session.Go(context.Background(), "Runtime.evaluate",
+		cdpclient.Params{"expression": script.Source + "\n;0", "uniqueContextId": w.uniqueID, "silent": true})
+	return append(sent, w.installed[script])
+}
+
+func (w *world) call(ctx context.Context, declaration string, args ...any) *cdpclient.Call {
+	arguments := make([]cdpclient.Params, len(args))
+	for i, arg := range args {
+		if object, ok := arg.(Object); ok {
+			arguments[i] = cdpclient.Params{"objectId": object}
+		} else {
+			arguments[i] = cdpclient.Params{"value": arg}
+		}
+	}
+	return w.session.Go(ctx, "Runtime.callFunctionOn", cdpclient.Params{
+		"functionDeclaration": declaration, "arguments": arguments, "uniqueContextId": w.uniqueID, "awaitPromise": true, "silent": true,
+	})
+}
+
+// Wait decodes the result into out, which may be nil.
+func (p *Pending) Wait(ctx context.Context, out any) error {
+	result, err := p.result(ctx)
+	if err != nil || out == nil {
+		return err
+	}
+	encoded := result.Get("value").Str
+	if text, isString := strings.CutPrefix(encoded, "="); isString {
+		if direct, ok := out.(*string); ok {
+			*direct = text
+			return nil
+		}
+		quoted, _ := json.Marshal(text)
+		encoded = string(quoted)
+	}
+	if err := json.Unmarshal([]byte(encoded), out); err != nil {
+		return fmt.Errorf("decoding a page script's result: %w", err)
+	}
+	return nil
+}
+
+func (p *Pending) result(ctx context.Context) (gjson.Result, error) {
+	if p.err != nil {
+		return gjson.Result{}, p.err
+	}
+	result, thrown, err := outcome(ctx, p.call)
+	if err != nil || !thrown.Exists() {
+		return result, err
+	}
+	for _, install := range p.installs {
+		if _, broken, _ := outcome(ctx, install); broken.Exists() {
+			thrown = broken
+			break
+		}
+	}
+	return result, fault.New(fault.Failed, "a script of ours failed in the page: %s", thrown.Get("description").Str+thrown.Get("value").String())
+}
+
+// outcome returns the remote object that a script gave, or the one that it threw.
+func outcome(ctx context.Context, call *cdpclient.Call) (result, thrown gjson.Result, err error) {
+	reply, err := call.Raw(ctx)
+	if err != nil {
+		return result, thrown, documentError(err)
+	}
+	return gjson.GetBytes(reply, "result"), gjson.GetBytes(reply, "exceptionDetails.exception"), nil
+}

@@ -1,0 +1,254 @@
+package page
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
+)
+
+//go:embed js/watcher.js
+var watcherSource string
+
+const (
+	// quietWindow is how long after the last request a page's pending work is still waited for.
+	quietWindow = 500 * time.Millisecond
+	// DefaultSettleLimit is the longest wait for a page that does not settle.
+	DefaultSettleLimit = 6 * time.Second
+
+	watcher = `globalThis[Symbol.for('vera-browser')]`
+)
+
+// Activity is what a tab does from one moment on.
+type Activity struct {
+	tab    *Tab
+	marks  []*cdpclient.Call
+	before tally
+	// Painted makes Settle wait for a rendered frame, in which scroll and resize events fire.
+	Painted bool
+}
+
+// tally is a tab's counters at one moment.
+type tally struct {
+	documents, moves, abandoned, refusals     int
+	windowsAsked, popupsOpened, popupsRefused int
+	lastTab                                   int
+}
+
+func (t *Tab) tally() tally {
+	return tally{
+		t.main.documents, t.main.moves, t.requests.abandoned, t.dialogs.refusals,
+		t.windowsAsked, t.popupsOpened, t.popupsRefused, t.context.lastTab,
+	}
+}
+
+// Watch starts an activity: Settle then waits only for what begins from now on. It does not block.
+// Input may overtake it, so a round trip to the page, or Ready, must come before any input.
+func (t *Tab) Watch(ctx context.Context) *Activity {
+	a := &Activity{tab: t}
+	t.context.update(func() {
+		a.before, t.markedAt = t.tally(), time.Now()
+		t.requests.mark++
+		t.requests.pulses, t.requests.notBefore = nil, time.Time{}
+		t.main.requested = false
+	})
+	for _, w := range t.pageWorlds() {
+		a.marks = append(a.marks, w.call(ctx, "function () { "+watcher+"?.mark() }"))
+	}
+	return a
+}
+
+// Ready waits until the top frame has heard of the activity.
+func (a *Activity) Ready(ctx context.Context) error {
+	if len(a.marks) > 0 {
+		_ = a.marks[0].Wait(ctx, nil) // A document that has gone needs no mark.
+	}
+	return ctx.Err()
+}
+
+func (t *Tab) pageWorlds() (worlds []*world) {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	for _, f := range t.main.subtree(nil) {
+		if f.page != nil {
+			worlds = append(worlds, f.page)
+		}
+	}
+	return worlds
+}
+
+func (a *Activity) now() tally { return read(a.tab.context, a.tab.tally) }
+
+// Navigated reports whether the top frame has moved, also within its document.
+func (a *Activity) Navigated() bool { return a.now().moves > a.before.moves }
+
+// NewDocument reports whether the top frame has got a new document.
+func (a *Activity) NewDocument() bool { return a.now().documents > a.before.documents }
+
+// RefusedTabs counts the popups that were closed because the session had MaxTabs.
+func (a *Activity) RefusedTabs() int { return a.now().popupsRefused - a.before.popupsRefused }
+
+// NewTabs returns the listed popups that the tab has opened.
+func (a *Activity) NewTabs() []*Tab {
+	return read(a.tab.context, func() []*Tab {
+		return slices.DeleteFunc(a.tab.context.listedTabs(), func(t *Tab) bool { return t.opener != a.tab || t.number <= a.before.lastTab })
+	})
+}
+
+// Navigating reports whether the top frame is waiting for a new document. Until it comes, the page may answer no call.
+func (t *Tab) Navigating() bool { return read(t.context, t.navigating) }
+
+func (t *Tab) navigating() bool {
+	for _, r := range t.requests.open {
+		if t.isMainDocument(r) && r.loaderID != t.main.loaderID {
+			return true
+		}
+	}
+	return false
+}
+
+// Unsettled says what a page was still busy with when the wait was given up.
+type Unsettled struct {
+	After time.Duration
+	// Request is the URL of one that is still open, where there is one. It is not masked.
+	Request string
+}
+
+func (u *Unsettled) String() string {
+	if u.Request == "" {
+		return fmt.Sprintf("the page was still busy after %s, and was taken as it was; --settle waits longer", u.After)
+	}
+	return fmt.Sprintf("gave up waiting after %s for %.300s , which is still open; --settle waits longer", u.After, u.Request)
+}
+
+// Settle waits until nothing that the activity has started is still due to change the tab or
+// its new popups. It gives up after limit, or shortly before ctx's deadline, and then says why.
+func (a *Activity) Settle(ctx context.Context, limit time.Duration) (*Unsettled, error) {
+	if deadline, ok := ctx.Deadline(); ok {
+		limit = min(limit, time.Until(deadline)*3/4)
+	}
+	bounded, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	t := a.tab
+	t.context.update(t.requests.stir)
+	err := a.settle(bounded)
+	if err == nil {
+		err = a.settlePopups(bounded)
+	}
+	if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+		return nil, err
+	}
+	unsettled := &Unsettled{After: limit.Round(100 * time.Millisecond)}
+	if r := read(t.context, func() *request { return t.requests.awaited(true) }); r != nil {
+		unsettled.Request = read(t.context, func() string { return r.url })
+	}
+	return unsettled, nil
+}
+
+// settle alternates between the network, which Go sees, and the page's own pending work, which
+// the watcher sees, until both are quiet with nothing in between.
+func (a *Activity) settle(ctx context.Context) error {
+	t, rs := a.tab, &a.tab.requests
+	for reading := false; ; {
+		var stirs int
+		var windowEnd time.Time
+		err := t.await(ctx, func() bool {
+			stirs, windowEnd = rs.stirs, rs.stirredAt.Add(quietWindow)
+			return rs.awaited(reading) == nil && (t.main.stage == loaded || t.main.documents == a.before.documents)
+		})
+		if err != nil {
+			return err
+		}
+		disturbed := func() bool { return rs.stirs != stirs || rs.awaited(false) != nil }
+		if reading, err = a.askWatchers(ctx, windowEnd, disturbed); err != nil {
+			return err
+		}
+		hold := read(t.context, func() time.Time {
+			if t.main.requested {
+				return windowEnd
+			}
+			return rs.notBefore
+		})
+		if time.Now().Before(hold) {
+			if err := t.awaitUntil(ctx, hold, disturbed); err != nil {
+				return err
+			}
+		} else if read(t.context, func() bool { return !disturbed() && rs.awaited(reading) == nil }) {
+			return nil
+		}
+	}
+}
+
+// awaitUntil is await that also ends, with no error, at a time.
+func (t *Tab) awaitUntil(ctx context.Context, end time.Time, holds func() bool) error {
+	bounded, cancel := context.WithDeadline(ctx, end)
+	defer cancel()
+	if err := t.await(bounded, holds); bounded.Err() == nil || ctx.Err() != nil {
+		return err
+	}
+	return nil
+}
+
+// askWatchers waits until each frame has nothing due before windowEnd, or until the tab is disturbed.
+// It reports whether a frame is reading the body of a fetch.
+func (a *Activity) askWatchers(ctx context.Context, windowEnd time.Time, disturbed func() bool) (reading bool, err error) {
+	t := a.tab
+	worlds := t.pageWorlds()
+	unanswered, bodies := len(worlds), false
+	for _, w := range worlds {
+		w.session.Then(ctx, "Runtime.callFunctionOn", cdpclient.Params{
+			"functionDeclaration": "function (...args) { return " + watcher + "?.idle(...args) }",
+			"arguments":           []cdpclient.Params{{"value": time.Until(windowEnd).Milliseconds()}, {"value": a.Painted}},
+			"uniqueContextId":     w.uniqueID, "awaitPromise": true, "silent": true,
+		}, func(result json.RawMessage, _ error) {
+			t.context.update(func() {
+				unanswered--
+				switch gjson.GetBytes(result, "result.value").Str {
+				case "reading":
+					bodies = true
+				case "messaged":
+					// Another frame may have answered before the message reached it.
+					if len(worlds) > 1 {
+						t.requests.stirs++
+					}
+				}
+			})
+		})
+	}
+	err = t.await(ctx, func() bool {
+		reading = bodies
+		if unanswered > 0 && disturbed() {
+			t.requests.stirs++ // The round is void even where the disturbance passes.
+			return true
+		}
+		return unanswered == 0
+	})
+	return reading, err
+}
+
+func (a *Activity) settlePopups(ctx context.Context) error {
+	t := a.tab
+	err := t.awaitUntil(ctx, time.Now().Add(quietWindow), func() bool {
+		asked := min(1, t.windowsAsked-a.before.windowsAsked)
+		return t.popupsOpened-a.before.popupsOpened >= asked &&
+			!slices.ContainsFunc(t.context.tabs, func(popup *Tab) bool { return popup.opener == t && !popup.ready })
+	})
+	for _, popup := range a.NewTabs() {
+		if err == nil {
+			// The browser holds back the reply until the popup's first navigation has ended.
+			_ = popup.Ping(ctx).Wait(ctx, nil)
+			_ = popup.awaitUntil(ctx, time.Now().Add(quietWindow), func() bool { return popup.main.url != "about:blank" })
+			if err = (&Activity{tab: popup}).settle(ctx); popup.Err() != nil {
+				err = nil // It may close itself.
+			}
+		}
+	}
+	return err
+}
