@@ -1,0 +1,74 @@
+/** @typedef {'error' | 'warning'} AuditSeverity */
+/** @typedef {{message: string, css?: AuditDeclaration}} AuditDetails */
+
+/**
+ * All the elements that break one rule for one cause.
+ * @typedef {{rule: string, severity: AuditSeverity, cause: string, elements: Set<Element>} & AuditDetails} AuditGroup
+ */
+
+/**
+ * Where rules put what they find. Details are worked out for the first element of each cause only.
+ * @typedef {object} AuditReport
+ * @property {(rule: string, severity: AuditSeverity, subject: AuditBox | Element, cause: string, details: () => AuditDetails) => void} add
+ * @property {(el: Element) => string} selectorOf
+ * @property {AuditDeclared} declared
+ */
+
+/**
+ * The latest audit's findings, kept for marking them on a screenshot.
+ * @type {AuditGroup[]}
+ */
+let auditLatest = [];
+
+/**
+ * Runs every rule.
+ * @param {AuditScene['device']} device
+ * @param {boolean} withVitals whether the page was loaded at this size
+ */
+async function auditPage(device, withVitals) {
+  await auditEntrances();
+  const scene = auditScene(device);
+  const selectorOf = auditSelectors(scene);
+  const mostCauses = 50;
+  /** @type {Map<string, Map<string, AuditGroup>>} */
+  const byRule = new Map();
+  /** @type {Set<string>} */
+  const cutShort = new Set();
+  /** @type {AuditReport} */
+  const report = {
+    selectorOf,
+    declared: auditDeclarations(),
+    add(rule, severity, subject, cause, details) {
+      const groups = byRule.get(rule) ?? new Map();
+      byRule.set(rule, groups);
+      if (!groups.has(cause) && groups.size === mostCauses) {
+        cutShort.add(rule);
+        return;
+      }
+      if (!groups.has(cause)) groups.set(cause, { rule, severity, cause, elements: new Set(), ...details() });
+      groups.get(cause).elements.add(subject instanceof Element ? subject : subject.el);
+    },
+  };
+  const vitals = withVitals ? auditVitals(report) : undefined;
+  const rules = [
+    auditOverflow, auditModalScroll, auditOverlap, auditClippedText, auditTinyText,
+    auditTapTargets, auditZoom, auditImages, auditNames, auditContrast, auditCovered,
+  ];
+  withStillDom(() => rules.forEach((rule) => rule(scene, report)));
+
+  auditLatest = [...byRule.values()].flatMap((groups) => [...groups.values()]);
+  const findings = auditLatest.map(({ elements, ...group }) => {
+    const [selector, ...also] = [...elements].slice(0, 5).map(selectorOf);
+    return { ...group, selector, also, count: elements.size };
+  });
+  return { title: document.title, findings, vitals, cutShort: [...cutShort] };
+}
+
+/** Waits for fades and slides that end within a second: halfway, they look like faults. */
+async function auditEntrances() {
+  const ending = document.getAnimations().filter((animation) => animation.playState === 'running' &&
+    animation.timeline === document.timeline &&
+    Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime) < 1000);
+  if (!ending.length) return;
+  await Promise.race([Promise.allSettled(ending.map(({ finished }) => finished)), new Promise((done) => setTimeout(done, 1200))]);
+}

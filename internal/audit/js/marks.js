@@ -1,0 +1,51 @@
+/** @type {HTMLElement | undefined} */
+let auditMarks;
+
+/**
+ * Frames and labels the latest audit's findings, for a screenshot of the whole page.
+ * @returns {({x: number, y: number, width: number, height: number} | null)[]} where each finding's first element is
+ */
+function auditMark() {
+  const scroller = document.scrollingElement ?? document.documentElement;
+  const [width, height] = [scroller.clientWidth, scroller.scrollHeight];
+  auditUnmark();
+  auditMarks = document.createElement('vera-marks');
+  const shadow = auditMarks.attachShadow({ mode: 'closed' });
+  /** @type {Map<Element, number>} */
+  const labelsOn = new Map();
+  const places = auditLatest.map(({ rule, severity, elements }) => {
+    const colour = severity === 'error' ? '#d1242f' : '#9a6700';
+    const boxes = [...elements].slice(0, 30).flatMap((el) => {
+      const rect = el.getBoundingClientRect();
+      if (el === document.documentElement || (!rect.width && !rect.height)) return [];
+      const x = Math.max(0, Math.min(rect.left + scrollX - 3, width - 12));
+      const right = Math.min(width, Math.max(rect.right + scrollX + 3, x + 12));
+      return [{ el, x, y: Math.max(0, rect.top + scrollY - 3), width: right - x, height: rect.height + 6 }];
+    });
+    for (const box of boxes) {
+      const frame = shadow.appendChild(document.createElement('div'));
+      frame.style.cssText = `position:absolute;box-sizing:border-box;border:2px solid ${colour};border-radius:3px;
+        left:${box.x}px;top:${box.y}px;width:${box.width}px;height:${box.height}px`;
+    }
+    if (!boxes.length) return null;
+    const { el, ...place } = boxes[0];
+    const earlier = labelsOn.get(el) ?? 0;
+    labelsOn.set(el, earlier + 1);
+    const label = shadow.appendChild(document.createElement('div'));
+    label.textContent = rule;
+    const top = place.y >= 15 * (earlier + 1) ? place.y - 15 * (earlier + 1) : place.y + place.height + 15 * earlier;
+    label.style.cssText = `position:absolute;z-index:1;padding:0 4px;border-radius:3px;font:600 11px/15px sans-serif;white-space:nowrap;
+      color:#fff;background:${colour};left:${Math.min(place.x, width - 7 * rule.length - 8)}px;top:${top}px`;
+    return place;
+  });
+  // The top layer is the only place above an open <dialog>.
+  auditMarks.popover = 'manual';
+  auditMarks.style.cssText = `all:initial;display:block;position:absolute;left:0;top:0;width:${width}px;height:${height}px;overflow:clip;pointer-events:none`;
+  document.documentElement.append(auditMarks);
+  auditMarks.showPopover();
+  return places;
+}
+
+function auditUnmark() {
+  auditMarks?.remove();
+}

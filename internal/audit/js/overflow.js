@@ -1,0 +1,126 @@
+/**
+ * Finds what makes the page, or the main pane of an app shell, scroll sideways.
+ * @param {AuditScene} scene
+ * @param {AuditReport} report
+ */
+function auditOverflow(scene, report) {
+  const width = auditWidth(scene.view);
+  if (auditWidth(scene.page) > width + 1 && !auditViewportHidesOverflow()) {
+    const room = { ...scene.view, left: -scrollX, right: width - scrollX };
+    auditOverflowOf(scene, null, room, report);
+  }
+  if (auditHeight(scene.page) > auditHeight(scene.view) + 1) return;
+  for (const box of scene.boxes) {
+    const { el, rect } = box;
+    const isMainPane = auditCanScroll(box.overflowX) && auditWidth(rect) > width * 0.6 && auditHeight(rect) > auditHeight(scene.view) * 0.7 &&
+      el.scrollHeight > el.clientHeight && box.style.scrollSnapType === 'none' && !box.children.some((child) => child.el.matches('table, code'));
+    if (!isMainPane || el.scrollWidth <= el.clientWidth + 1) continue;
+    const left = rect.left + el.clientLeft - el.scrollLeft;
+    auditOverflowOf(scene, box, { ...rect, left, right: left + el.clientWidth }, report);
+  }
+}
+
+function auditViewportHidesOverflow() {
+  return [document.documentElement, document.body].some((el) =>
+    el && auditLendsOverflow(el) && ['hidden', 'clip'].includes(getComputedStyle(el).overflowX));
+}
+
+/**
+ * @param {AuditScene} scene
+ * @param {AuditBox | null} pane null for the page
+ * @param {AuditRect} room
+ * @param {AuditReport} report
+ */
+function auditOverflowOf(scene, pane, room, report) {
+  const rightToLeft = pane ? pane.style.direction === 'rtl' : auditIsRightToLeft();
+  /** @param {AuditRect} rect */
+  const excess = (rect) => rightToLeft ? room.left - rect.left : rect.right - room.right;
+  /** @param {AuditBox} box */
+  const widensPane = (box) => {
+    let clipper = box.clipper;
+    while (clipper?.overflowX === 'visible') clipper = clipper.clipper;
+    return clipper === pane && box.pin === (pane?.pin ?? null);
+  };
+  const outside = new Set(scene.boxes.filter((box) => excess(box.rect) > 1 && auditHeight(box.rect) > 0 && widensPane(box)));
+
+  /** @type {Map<AuditBox, number>} */
+  const culprits = new Map();
+  /**
+   * @param {AuditBox} box
+   * @param {number} by
+   */
+  const blame = (box, by) => culprits.set(box, Math.max(by, culprits.get(box) ?? 0));
+  for (const box of outside) {
+    const above = auditClosest(box.parent, (at) => outside.has(at));
+    // A body that is a little too wide must not hide what is wider still.
+    if (above && (above.el !== document.body || excess(box.rect) <= excess(above.rect) + 1)) continue;
+    blame(auditOverflowCause(box, auditWidth(room)), excess(box.rect));
+  }
+  for (const { box, lines } of scene.texts) {
+    const by = lines.reduce((most, line) => Math.max(most, excess(line)), 0);
+    const spills = by > 1 && (box === pane || (box.overflowX === 'visible' && widensPane(box)));
+    if (spills && !auditClosest(box, (above) => outside.has(above))) blame(box, by);
+  }
+  if (!culprits.size) {
+    // A margin or a pseudo-element has no box here, but shows in the scrollWidth of the elements around it.
+    const holder = scene.boxes.findLast((box) => box.overflowX === 'visible' && widensPane(box) &&
+      excess(auditGrown(box.rect, box.el.scrollWidth - box.el.clientWidth, 0)) > 1);
+    if (holder) blame(holder, (pane?.el.scrollWidth ?? auditWidth(scene.page)) - auditWidth(room));
+  }
+
+  for (const [box, by] of culprits) {
+    report.add('overflow', 'error', box, auditKind(box), () => {
+      const source = auditWidthSource(box, report.declared);
+      const inner = source && source.box !== box ? `, widened by ${report.selectorOf(source.box.el)}` : '';
+      return { message: `${Math.round(by)}px past the ${Math.round(auditWidth(room))}px ${pane ? 'pane' : 'viewport'}${inner}`, css: source?.css };
+    });
+  }
+}
+
+/**
+ * A box that would fit by itself was pushed out by its row, and then the row is the cause.
+ * @param {AuditBox} box
+ * @param {number} room
+ */
+function auditOverflowCause(box, room) {
+  const { parent } = box;
+  if (!parent || auditWidth(box.rect) > room || box.moved || box.position === 'absolute' || parent.children.length < 2) return box;
+  return /flex|grid/.test(parent.style.display) || parent.style.whiteSpace === 'nowrap' ? parent : box;
+}
+
+/**
+ * The declaration that most likely makes a box too wide, on it or on the content that stretches it.
+ * @param {AuditBox} box
+ * @param {AuditDeclared} declared
+ * @returns {{box: AuditBox, css: AuditDeclaration} | undefined}
+ */
+function auditWidthSource(box, declared) {
+  const room = box.parent ? auditWidth(box.parent.rect) : 0;
+  const isWide = auditWidth(box.rect) > room + 1;
+  const length = /^(?!0|100%)(calc|max|var|\d)/;
+  const offset = /^(?!0px)(calc|var|-?\d)/;
+  /** @type {[string, RegExp][]} */
+  const sizes = [['min-width', length], ['width', length]];
+  /** @type {[string, RegExp][]} */
+  const suspects = [
+    ...(isWide ? sizes : []),
+    ['grid-template-columns', /\d(px|r?em)/], ['white-space', /^(nowrap|pre)$/], ['transform', /translate|scale/],
+    ['left', offset], ['right', /^-/], ['margin-right', /^-/],
+  ];
+  if (isWide) suspects.push(['width', /^100%/]);
+  else suspects.push(['display', box.style.flexWrap === 'nowrap' ? /flex/ : /^$/], ['margin-left', offset], ...sizes);
+  for (const [property, pattern] of suspects) {
+    const css = declared(box, property);
+    if (css && pattern.test(css.value)) return { box, css };
+  }
+  if (!isWide) return undefined;
+  /** @type {AuditBox | undefined} */
+  let inner = box;
+  while ((inner = inner.children.find((child) => auditWidth(child.rect) > room))) {
+    for (const [property, pattern] of sizes) {
+      const css = declared(inner, property);
+      if (css && pattern.test(css.value)) return { box: inner, css };
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,66 @@
+/**
+ * Finds text that runs into other text.
+ * @param {AuditScene} scene
+ * @param {AuditReport} report
+ */
+function auditOverlap(scene, report) {
+  // A line's box is taller than its letters, and tight leading makes boxes meet where letters do not.
+  const lines = scene.texts.flatMap((text, order) =>
+    text.shown.map((line) => ({ text, order, rect: auditGrown(line, 0, -auditHeight(line) * 0.22) })));
+  const linesAt = auditIndex(lines);
+  for (const line of lines) {
+    for (const other of linesAt(line.rect)) {
+      if (other.order >= line.order) continue;
+      const shared = auditShared(line.rect, other.rect);
+      if (auditWidth(shared) < 4 || auditHeight(shared) < 2 || !auditCollide(line.text, other.text)) continue;
+      const [box, victim] = auditDisplaced(other.text.box, line.text.box) && !auditDisplaced(line.text.box, other.text.box)
+        ? [other.text.box, line.text.box] : [line.text.box, other.text.box];
+      report.add('overlap', 'error', box, `${auditKind(box)} over ${auditKind(victim)}`, () => {
+        const displaced = auditDisplaced(box, victim);
+        const property = displaced?.moved ? 'transform' : displaced?.position === 'absolute' ? 'position' : 'margin-top';
+        return {
+          message: `runs ${Math.round(auditWidth(shared))}px into the text of ${report.selectorOf(victim.el)}`,
+          css: displaced ? report.declared(displaced, property) : undefined,
+        };
+      });
+    }
+  }
+}
+
+/**
+ * Whether two texts in the same place spoil each other, as opposed to being layered by design.
+ * @param {AuditText} a
+ * @param {AuditText} b
+ */
+function auditCollide(a, b) {
+  if (a.box === b.box || a.box.layer !== b.box.layer || a.words === b.words) return false;
+  if (auditIsInPopup(a.box) !== auditIsInPopup(b.box)) return false;
+  return [[a, b], [b, a]].every(([text, other]) => {
+    const { box } = text;
+    const isDecoration = box.muted || box.opacity * auditColour(box.style.color)[3] < 0.3 || !auditHasLetters(text.words);
+    if (isDecoration || auditClosest(box, auditIsTurned) || auditIsInCarousel(box, null)) return false;
+    const sheet = auditClosest(box, (above) => auditContains(above, other.box) || auditIsOpaque(above));
+    const isStacked = sheet && !auditContains(sheet, other.box) && auditHolds(sheet.rect, other.box.rect) && auditDisplaced(box, other.box);
+    return !isStacked;
+  });
+}
+
+/**
+ * The box, or the ancestor that it does not share with other, that was taken from its place in the flow.
+ * @param {AuditBox} box
+ * @param {AuditBox} other
+ */
+function auditDisplaced(box, other) {
+  const found = auditClosest(box, (at) => at.position === 'absolute' || at.moved || at.style.marginTop.startsWith('-'));
+  return found && !auditContains(found, other) ? found : null;
+}
+
+/**
+ * Whether a box is rotated, skewed or mirrored, so that rectangles say little about its letters.
+ * @param {AuditBox} box
+ */
+function auditIsTurned({ moved, style }) {
+  if (style.rotate !== 'none' || style.backfaceVisibility === 'hidden') return true;
+  const matrix = moved && new DOMMatrix(style.transform);
+  return matrix && (Math.abs(matrix.b) > 0.01 || Math.abs(matrix.c) > 0.01 || matrix.a < 0);
+}

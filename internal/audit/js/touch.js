@@ -1,0 +1,129 @@
+/**
+ * Finds targets under the 24 by 24 px of WCAG 2.2's criterion 2.5.8 that none of its exceptions excuses.
+ * @param {AuditScene} scene
+ * @param {AuditReport} report
+ */
+function auditTapTargets(scene, report) {
+  if (!scene.device.touch) return;
+  const least = 24;
+  /** @param {AuditRect} rect */
+  const isSmall = (rect) => Math.min(auditWidth(rect), auditHeight(rect)) < least - 0.5;
+  const targets = scene.controls.filter((box) => auditIsUsable(scene, box)).map((box) => ({ box, rect: auditTouchArea(scene, box) }));
+  const targetsAt = auditIndex(targets);
+  const largeLinks = new Set(targets.filter(({ rect }) => !isSmall(rect)).map(({ box }) => auditDestination(box)));
+  largeLinks.delete(undefined);
+
+  for (const { box, rect } of targets) {
+    if (!isSmall(rect) || largeLinks.has(auditDestination(box)) || auditIsInLineOfText(box)) continue;
+    const centre = auditCentre(rect);
+    const crowding = targetsAt(auditGrown(centre, least, least)).find((other) =>
+      other.box.layer === box.layer && !auditContains(other.box, box) && !auditContains(box, other.box) &&
+      !auditHolds(other.rect, rect) && (!auditDestination(box) || auditDestination(box) !== auditDestination(other.box)) &&
+      (auditDistance(centre, other.rect) < least / 2 - 0.5 || (isSmall(other.rect) && auditDistance(centre, auditCentre(other.rect)) < least - 0.5)));
+    if (!crowding || auditIsSizedByBrowser(box, report.declared) || auditHasLargerHitArea(box, least) || auditIsInLineOfText(crowding.box)) continue;
+    report.add('tap-target', 'warning', box, auditKind(box), () => ({
+      message: `${Math.round(auditWidth(rect))}x${Math.round(auditHeight(rect))}px, under ${least}px and close to another target`,
+      css: report.declared(box, auditWidth(rect) < auditHeight(rect) ? 'width' : 'height'),
+    }));
+  }
+}
+
+/**
+ * A control's box, or the larger one of its label or of the picture that a link wraps.
+ * @param {AuditScene} scene
+ * @param {AuditBox} box
+ */
+function auditTouchArea(scene, box) {
+  const labels = box.el instanceof HTMLInputElement ? [...box.el.labels ?? []] : [];
+  /** @param {AuditRect} rect */
+  const size = (rect) => Math.min(auditWidth(rect), auditHeight(rect));
+  return [...box.children, ...labels.flatMap((label) => scene.boxOf.get(label) ?? [])]
+    .reduce((best, { rect }) => size(rect) > size(best) ? rect : best, box.rect);
+}
+
+/** @param {AuditBox} box */
+function auditDestination({ el }) {
+  return el instanceof HTMLAnchorElement && !/^(#?$|javascript:)/.test(el.getAttribute('href') ?? '') ? el.href : undefined;
+}
+
+/**
+ * @param {AuditRect} point
+ * @param {AuditRect} rect
+ */
+function auditDistance(point, rect) {
+  return Math.hypot(Math.max(rect.left - point.left, 0, point.left - rect.right), Math.max(rect.top - point.top, 0, point.top - rect.bottom));
+}
+
+/**
+ * Whether a target sits among text that is no target, whose line height it has to keep.
+ * @param {AuditBox} box
+ */
+function auditIsInLineOfText(box) {
+  if (!box.style.display.startsWith('inline')) return false;
+  /**
+   * @param {AuditBox} at
+   * @returns {boolean}
+   */
+  const hasProse = (at) => [...at.el.childNodes].some((node) => node instanceof Text && /[^\s|·•/]/.test(node.data)) ||
+    at.children.some((child) => child.style.display === 'inline' && !auditIsControl(child.el) && hasProse(child));
+  const block = auditClosest(box.parent, ({ style }) => style.display !== 'inline');
+  return Boolean(block && hasProse(block));
+}
+
+/**
+ * @param {AuditBox} box
+ * @param {AuditDeclared} declared
+ */
+function auditIsSizedByBrowser(box, declared) {
+  return box.el.matches('input, select, button') && box.style.appearance !== 'none' &&
+    ['width', 'height', 'padding-top', 'font-size'].every((property) => !declared(box, property));
+}
+
+/**
+ * Whether a pseudo-element stretches what can be tapped to the least size.
+ * @param {AuditBox} box
+ * @param {number} least
+ */
+function auditHasLargerHitArea({ el }, least) {
+  return ['::before', '::after'].some((pseudo) => {
+    const style = getComputedStyle(el, pseudo);
+    return style.content !== 'none' && parseFloat(style.width) >= least && parseFloat(style.height) >= least;
+  });
+}
+
+/**
+ * Finds a viewport tag that is missing or blocks zoom, and fields whose focus makes iOS zoom in.
+ * @param {AuditScene} scene
+ * @param {AuditReport} report
+ */
+function auditZoom(scene, report) {
+  if (!scene.device.touch) return;
+  const tag = [...document.querySelectorAll('meta[name=viewport i]')].at(-1);
+  const content = tag?.getAttribute('content')?.toLowerCase() ?? '';
+  const settings = new Map([...content.matchAll(/([\w-]+)\s*=\s*([\w.-]+)/g)].map((match) => [match[1], match[2]]));
+  /**
+   * @param {AuditSeverity} severity
+   * @param {string} cause
+   * @param {string} message
+   */
+  const add = (severity, cause, message) => report.add('viewport-tag', severity, tag ?? document.head ?? document.documentElement, cause, () => ({ message }));
+
+  if (settings.get('width') !== 'device-width' && (settings.has('width') || !settings.has('initial-scale'))) {
+    add('error', 'width', `${tag ? 'lacks width=device-width' : 'no <meta name="viewport">'}, so the page is laid out ${auditWidth(scene.view)}px wide`);
+  }
+  const mostZoom = Number(settings.get('maximum-scale'));
+  if (['no', '0'].includes(settings.get('user-scalable') ?? '')) add('warning', 'zoom', `user-scalable=${settings.get('user-scalable')} blocks zoom`);
+  else if (mostZoom < 2) add('warning', 'zoom', `maximum-scale=${mostZoom} blocks zoom`);
+
+  if (!scene.device.ios || mostZoom <= 1) return;
+  const typed = 'textarea:read-write, select, input:read-write';
+  for (const box of scene.controls) {
+    if (!box.el.matches(typed)) continue;
+    const size = Math.round(parseFloat(box.style.fontSize) * 10) / 10;
+    if (size >= 16 || !auditIsUsable(scene, box)) continue;
+    report.add('input-zoom', 'warning', box, `${size}px`, () => ({
+      message: `${size}px text makes iOS zoom on focus; needs 16px`,
+      css: report.declared(box, 'font-size'),
+    }));
+  }
+}

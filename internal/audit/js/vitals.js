@@ -1,0 +1,60 @@
+/** @typedef {PerformanceEntry & {value: number, hadRecentInput: boolean, sources: {node: Node | null}[]}} AuditShift */
+
+/**
+ * Reads how the page loaded, and reports what is past the Web Vitals' limit for "good".
+ * @param {AuditReport} report
+ * @returns {{lcpMs?: number, cls: number, ttfbMs: number}}
+ */
+function auditVitals(report) {
+  const root = document.documentElement;
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+  const ttfbMs = Math.round(navigation?.responseStart ?? 0);
+  if (ttfbMs > 800) report.add('ttfb', 'warning', root, '', () => ({ message: `first byte after ${ttfbMs} ms; good is 800` }));
+
+  const paint = /** @type {LargestContentfulPaint | undefined} */ (auditBuffered('largest-contentful-paint').at(-1));
+  const lcpMs = paint && Math.round(paint.startTime);
+  if (lcpMs && lcpMs > 2500) report.add('lcp', 'warning', paint.element ?? root, '', () => ({ message: `painted after ${lcpMs} ms; good is 2500` }));
+
+  // Chrome takes the start of device emulation for input, so the flag counts only once there has been some.
+  const hadInput = performance.getEntriesByType('first-input').length > 0;
+  const shifts = /** @type {AuditShift[]} */ (auditBuffered('layout-shift'))
+    .filter((shift) => !(hadInput && shift.hadRecentInput));
+  const burst = auditWorstBurst(shifts);
+  const cls = Math.round(auditShiftTotal(burst) * 1000) / 1000;
+  if (cls > 0.1) {
+    const moved = burst.reduce((a, b) => a.value >= b.value ? a : b).sources.find(({ node }) => node?.isConnected)?.node;
+    const el = moved instanceof Element ? moved : moved?.parentElement;
+    report.add('cls', 'warning', el ?? root, '', () => ({ message: `moved while loading: CLS ${cls}; good is 0.1` }));
+  }
+  return { lcpMs, cls, ttfbMs };
+}
+
+/** @param {string} type */
+function auditBuffered(type) {
+  const observer = new PerformanceObserver(() => {});
+  observer.observe({ type, buffered: true });
+  const entries = observer.takeRecords();
+  observer.disconnect();
+  return entries;
+}
+
+/**
+ * CLS is the largest burst of shifts that are under a second apart and within five seconds.
+ * @param {AuditShift[]} shifts
+ */
+function auditWorstBurst(shifts) {
+  /** @type {AuditShift[][]} */
+  const bursts = [];
+  for (const shift of shifts) {
+    const burst = bursts.at(-1);
+    const continues = burst && shift.startTime - burst[burst.length - 1].startTime < 1000 && shift.startTime - burst[0].startTime < 5000;
+    if (continues) burst.push(shift);
+    else bursts.push([shift]);
+  }
+  return bursts.reduce((a, b) => auditShiftTotal(a) >= auditShiftTotal(b) ? a : b, []);
+}
+
+/** @param {AuditShift[]} shifts */
+function auditShiftTotal(shifts) {
+  return shifts.reduce((sum, shift) => sum + shift.value, 0);
+}
