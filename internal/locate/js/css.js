@@ -10,8 +10,9 @@
  * @returns {Element[]}
  */
 function searchByCss(scope, selectors) {
-  if (selectors.length === 1 && selectors[0].length === 1) return followSelector(scope, selectors[0]);
-  return inTreeOrder(selectors.flatMap((selector) => followSelector(scope, selector)));
+  const found = selectors.flatMap((selector) => followSelector(scope, selector));
+  if (selectors.length > 1) return sortedBy(treePositions, found);
+  return selectors[0].length > 1 ? sortedBy(searchPositions, found) : found;
 }
 
 /**
@@ -94,20 +95,42 @@ function elementsOfPseudo(pseudo) {
 }
 
 /**
- * Sorts elements as a search meets them, and drops repeats.
+ * Sorts elements and drops repeats.
+ * @param {(root: Document) => Map<Element, number>} order
  * @param {Element[]} elements
  */
-function inTreeOrder(elements) {
+function sortedBy(order, elements) {
   const unique = [...new Set(elements)];
   if (unique.length < 2) return unique;
-  const positions = remembered(treePositions, document);
+  const positions = remembered(order, document);
   return unique.sort((a, b) => (positions.get(a) ?? 0) - (positions.get(b) ?? 0));
 }
 
-/** @param {Document} root */
-function treePositions(root) {
+/**
+ * The order of one selector's matches: shadow trees come after the whole tree of their hosts.
+ * @param {Document} root
+ */
+function searchPositions(root) {
   /** @type {Map<Element, number>} */
   const positions = new Map();
   queryThroughShadows(root, "*").forEach((el, i) => positions.set(el, i));
+  return positions;
+}
+
+/**
+ * The order of a union: a shadow tree comes right after its host's children.
+ * @param {Document} root
+ */
+function treePositions(root) {
+  /** @type {Map<Element, number>} */
+  const positions = new Map();
+  const addChildren = (/** @type {ParentNode} */ parent) => {
+    for (let el = parent.firstElementChild; el; el = el.nextElementSibling) {
+      positions.set(el, positions.size);
+      addChildren(el);
+      if (el.shadowRoot) addChildren(el.shadowRoot);
+    }
+  };
+  addChildren(root);
   return positions;
 }

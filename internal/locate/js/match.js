@@ -144,7 +144,7 @@ function searchByRole(scope, step) {
   const role = step.value;
   const states = Object.entries(step.states ?? {});
   const named = step.match && remembered(compileMatch, step.match);
-  const tags = role === "presentation" ? "*" : tagsOfRole.get(role);
+  const tags = isPresentational(role) ? "*" : tagsOfRole.get(role);
   return queryThroughShadows(scope, tags ? tags + ",[role]" : "[role]").filter(
     (el) =>
       roleOf(el) === role &&
@@ -218,7 +218,7 @@ function applyStep(current, step, origin) {
       return keep((el) => others.has(el));
     }
     case "or":
-      return inTreeOrder([...elements, ...applySteps(origin, step.inner)]);
+      return sortedBy(treePositions, [...elements, ...applySteps(origin, step.inner)]);
   }
   throw new Error(`unknown step ${step.kind}`);
 }

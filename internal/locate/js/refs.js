@@ -9,7 +9,7 @@
  * @property {string} name
  */
 
-/** @typedef {{id: number, role: string, name: string}} ElementInfo */
+/** @typedef {{doc: string, id: number, role: string, name: string}} ElementInfo */
 
 /** Tells this document from the frame's earlier and later ones. */
 const refsDocument = crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -33,8 +33,8 @@ const rolesKnownByText = wordSet("generic listitem paragraph article img term de
  * @param {Element} el
  */
 function shownRole(el, role = roleOf(el)) {
-  if (role && !isPresentational(role)) return role;
   if (isFrameElement(el)) return "iframe";
+  if (role && !isPresentational(role)) return role;
   if (el.localName === "summary") return "button";
   if (isEditingHost(el)) return "textbox";
   return ["canvas", "video", "audio"].includes(el.localName) ? el.localName : "generic";
@@ -107,7 +107,7 @@ function sweepRefs() {
 function elementInfo(el) {
   const role = shownRole(el);
   const name = shownName(el, role);
-  return { id: refIdOf(el, role, name), role, name };
+  return { doc: refsDocument, id: refIdOf(el, role, name), role, name };
 }
 
 /**
@@ -138,7 +138,20 @@ function elementWithId(doc, id) {
  * @param {string} fn
  * @param {unknown[]} args
  */
-async function callOnElement(doc, id, fn, args) {
+function callOnElement(doc, id, fn, args) {
   const el = elementWithId(doc, id);
-  return el ? { value: await Reflect.get(globalThis, fn)(el, ...args) } : { gone: true };
+  return el ? callWithEach([el], fn, args, (values) => ({ values })) : { gone: true };
+}
+
+/**
+ * Makes a promise only if fn does: in a frame that may run no scripts, none ever settles.
+ * @template T
+ * @param {Element[]} elements
+ * @param {string} fn
+ * @param {unknown[] | null | undefined} args
+ * @param {(values: unknown[]) => T} finish
+ */
+function callWithEach(elements, fn, args, finish) {
+  const values = elements.map((el) => Reflect.get(globalThis, fn)(el, ...(args ?? [])));
+  return values.some((value) => value instanceof Promise) ? Promise.all(values).then(finish) : finish(values);
 }

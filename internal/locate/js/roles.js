@@ -49,7 +49,7 @@ function roleOf(el) {
   const explicit = explicitRole(el);
   if (explicit && !(isPresentational(explicit) && resistsPresentation(el))) return explicit;
   const implicit = implicitRole(el);
-  return implicit && !explicit && inheritsPresentation(el) ? "presentation" : implicit;
+  return (implicit && !explicit && inheritedPresentation(el)) || implicit;
 }
 
 /** @param {Element} el */
@@ -76,13 +76,14 @@ const partsOfListsAndTables = wordSet("li dt dd tr td th thead tbody tfoot");
 /**
  * The items of a presentational list, and the rows and cells of such a table, have no role either.
  * @param {Element} el
- * @returns {boolean}
+ * @returns {string} "none", "presentation" or ""
  */
-function inheritsPresentation(el) {
+function inheritedPresentation(el) {
   const parent = partsOfListsAndTables.has(el.localName) ? el.parentElement : null;
-  if (!parent?.matches("ul,ol,dl,table,thead,tbody,tfoot,tr")) return false;
+  if (!parent?.matches("ul,ol,dl,table,thead,tbody,tfoot,tr")) return "";
   const role = explicitRole(parent);
-  return role ? isPresentational(role) && !resistsPresentation(parent) : inheritsPresentation(parent);
+  if (!role) return inheritedPresentation(parent);
+  return isPresentational(role) && !resistsPresentation(parent) ? role : "";
 }
 
 /**

@@ -1,0 +1,115 @@
+// Writes what a visitor can see as plain HTML: the rendered tree, with absolute links and no styles or scripts.
+
+const tagsKeptForMarkdown = wordSet(`a b blockquote br caption code dd del dl dt em h1 h2 h3 h4 h5 h6 hr i kbd li ol p pre s samp
+  strong table tbody td tfoot th thead tr ul`);
+
+/** Widgets made of divs keep their structure through their roles. */
+const markdownTagOfRole = new Map(
+  Object.entries({
+    table: "table", grid: "table", treegrid: "table", row: "tr", cell: "td", gridcell: "td", columnheader: "th",
+    rowheader: "th", list: "ul", listitem: "li",
+  }),
+);
+
+/** @param {string} text */
+function escapeHtml(text) {
+  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+function simplifyDocument() {
+  return simplifyElement(document.documentElement);
+}
+
+/**
+ * The HTML in pieces; the document of frames[i] belongs after pieces[i].
+ * @param {Element | null} root
+ */
+function simplifyElement(root) {
+  /** @type {string[]} */
+  const pieces = [];
+  /** @type {ElementInfo[]} */
+  const frames = [];
+  let html = "";
+  let inCode = false;
+
+  const visit = (/** @type {Element} */ el, /** @type {Sight} */ outer) => {
+    const sight = sightOf(el, outer);
+    if (!sight) return;
+    if (sight.shown && isFrameElement(el)) {
+      pieces.push(html + "<div>");
+      frames.push(elementInfo(el));
+      html = "</div>";
+      return;
+    }
+    const [open, close] = inCode ? codeTags(el, sight) : markdownTags(el, sight);
+    const wasInCode = inCode;
+    inCode ||= el.localName === "pre";
+    html += open + (sight.shown ? escapeHtml(controlText(el)) : "");
+    eachSeenChild(el, (child) => {
+      if (child instanceof Element) visit(child, sight);
+      else if (child instanceof Text && sight.shown) {
+        html += sight.keepsSpace && !inCode ? escapeHtml(child.data).replaceAll("\n", "<br>") : escapeHtml(child.data);
+      }
+    });
+    html += close;
+    inCode = wasInCode;
+  };
+
+  const outer = root && sightAround(root);
+  if (root && outer) withStillDom(() => visit(root, outer));
+  return { doc: refsDocument, title: document.title, pieces: [...pieces, html], frames };
+}
+
+/**
+ * Inside a code block only line breaks count.
+ * @param {Element} el
+ * @param {Sight} sight
+ */
+function codeTags(el, sight) {
+  if (el.localName === "code") return [`<code class="${escapeHtml(el.className)}">`, "</code>"];
+  return ["", sight.flow === "block" && !el.textContent?.endsWith("\n") ? "\n" : ""];
+}
+
+/**
+ * The start and end tags that stand for el.
+ * @param {Element} el
+ * @param {Sight} sight
+ */
+function markdownTags(el, sight) {
+  const gap = sight.flow === "spaced" ? " " : "";
+  const wrapper = sight.flow === "block" ? ["<div>", "</div>"] : [gap, gap];
+  if (!sight.shown) return wrapper;
+  if (el instanceof HTMLImageElement) {
+    const source = el.currentSrc.startsWith("http") ? el.currentSrc : "#";
+    return [el.alt.trim() ? `<img alt="${escapeHtml(el.alt)}" src="${escapeHtml(source)}">` : "", ""];
+  }
+  const tag = markdownTagOf(el);
+  if (!tag) return wrapper;
+  if (tag === "br" || tag === "hr") return [`<${tag}>`, ""];
+  let attributes = "";
+  if (el instanceof HTMLAnchorElement) attributes = ` href="${escapeHtml(el.href)}"`;
+  if (el instanceof HTMLOListElement) attributes = ` start="${el.start}"`;
+  if (el instanceof HTMLTableCellElement) attributes = ` colspan="${el.colSpan}" rowspan="${el.rowSpan}"`;
+  if (tag === "pre") attributes = ` class="${escapeHtml(el.className)}"`;
+  const [before, after] = ["a", "b", "code", "em", "i", "strong"].includes(tag) ? wrapper : ["", ""];
+  return [`${before}<${tag}${attributes}>`, `</${tag}>${after}`];
+}
+
+/** @param {Element} el */
+function markdownTagOf(el) {
+  const role = explicitRole(el);
+  if (role === "heading") return `h${Math.min(Math.max(Math.trunc(Number(el.ariaLevel)) || 2, 1), 6)}`;
+  if (isPresentational(role) || inheritedPresentation(el)) return "";
+  if (el.localName === "a" && !(el instanceof HTMLAnchorElement && /^(https?|mailto|tel):/.test(el.href))) return "";
+  return markdownTagOfRole.get(role) ?? (tagsKeptForMarkdown.has(el.localName) ? el.localName : "");
+}
+
+/**
+ * What a field shows. Passwords show nothing.
+ * @param {Element} el
+ */
+function controlText(el) {
+  if (!el.matches("input,textarea,select")) return "";
+  if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) return el.checked ? "☑" : "☐";
+  return holdsSecret(el) ? "" : (buttonValueOf(el) ?? fieldValueOf(el));
+}

@@ -1,0 +1,98 @@
+// What a visitor can see or scroll to. Snapshots and Markdown walk the page by these rules.
+
+/**
+ * @typedef {object} Sight
+ * @property {CSSStyleDeclaration | null} style
+ * @property {"inline" | "spaced" | "block"} flow How the element is set apart from the text around it.
+ * @property {boolean} shown Its own text and box show. If not, something inside it still may.
+ * @property {boolean} row Its children stand side by side.
+ * @property {boolean} keepsSpace
+ * @property {Element | null} collapsed The box around it that has no room and clips what is inside.
+ */
+
+/** @type {Sight} */
+const outermostSight = { style: null, flow: "block", shown: true, row: false, keepsSpace: false, collapsed: null };
+
+const neverSeenTags = wordSet("script style noscript template head title desc metadata defs symbol clipPath mask marker pattern");
+const tagsWithUnseenChildren = wordSet("iframe frame textarea select video audio canvas progress meter");
+
+/**
+ * How el shows, or null if nothing in it can.
+ * @param {Element} el
+ * @param {Sight} outer Its parent's.
+ * @returns {Sight | null}
+ */
+function sightOf(el, outer) {
+  const tag = el.localName;
+  if (neverSeenTags.has(tag)) return null;
+  const style = getComputedStyle(el);
+  const display = style.display;
+  if (display === "none" || display === "") return null;
+
+  let collapsed = outer.collapsed;
+  if (collapsed && escapesClipping(el, style, collapsed)) collapsed = null;
+  const visible = style.visibility === "visible";
+  if (display === "inline" || display === "contents") {
+    const row = display === "contents" && outer.row;
+    return { style, flow: tag === "br" || tag === "text" ? "block" : "inline", shown: visible && !collapsed, row, keepsSpace: outer.keepsSpace, collapsed };
+  }
+  if (style.contentVisibility === "hidden") return null;
+  const shown = visible && !collapsed;
+  if (!collapsed && isCollapsedBox(el, style)) collapsed = el;
+  return {
+    style,
+    flow: display.startsWith("inline") || display === "table-cell" || display === "math" || outer.row ? "spaced" : "block",
+    // A styled checkbox's real input often has no size, and is still the thing to check.
+    shown: shown && (!collapsed || tag === "input"),
+    row: display.endsWith("flex") && style.flexDirection.startsWith("row"),
+    keepsSpace: style.whiteSpaceCollapse !== "collapse",
+    collapsed,
+  };
+}
+
+/**
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ */
+function isCollapsedBox(el, style) {
+  // The overflow of the root and the body belongs to the viewport.
+  if (style.overflow === "visible" || el === document.body || el === document.documentElement || el instanceof SVGElement) return false;
+  return (el.clientHeight === 0 && style.overflowY !== "visible") || (el.clientWidth === 0 && style.overflowX !== "visible");
+}
+
+/**
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ * @param {Element} clipper
+ */
+function escapesClipping(el, style, clipper) {
+  const position = style.position;
+  return position === "fixed" || (position === "absolute" && el instanceof HTMLElement && !rendersInside(clipper, el.offsetParent));
+}
+
+/**
+ * @param {Element} el
+ * @param {(child: Node) => void} visit
+ */
+function eachSeenChild(el, visit) {
+  if (tagsWithUnseenChildren.has(el.localName)) return;
+  if (el instanceof HTMLDetailsElement && !el.open) {
+    const summary = el.querySelector(":scope > summary");
+    if (summary) visit(summary);
+    return;
+  }
+  eachRenderedChild(el, visit);
+}
+
+/**
+ * The sight of the parent of el, for a walk that starts at el; null if el is in something unseen.
+ * @param {Element} el
+ * @returns {Sight | null}
+ */
+function sightAround(el) {
+  const parent = renderedParent(el);
+  if (!parent) return outermostSight;
+  if (parent instanceof HTMLDetailsElement && !parent.open && el.localName !== "summary") return null;
+  const outer = sightAround(parent);
+  return outer && sightOf(parent, outer);
+}

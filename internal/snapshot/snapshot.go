@@ -1,0 +1,143 @@
+// Package snapshot shows a page as an outline of roles, names, text and refs.
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/page"
+	"github.com/vera-browser/vera-browser/internal/redact"
+	"github.com/vera-browser/vera-browser/internal/target"
+)
+
+// Options choose what a snapshot shows. The zero value shows the whole page.
+type Options struct {
+	Target      target.Plan
+	Interactive bool
+	Compact     bool
+	Depth       int
+	Find        string
+	Delta       bool
+	URLs        bool
+	Reveal      bool
+	MaxChars    int // 0 for no limit
+	Page        int
+}
+
+// Snapshot is one page of an outline.
+type Snapshot struct {
+	Excerpt
+	Title string
+	Notes []string
+}
+
+// history is what a tab's deltas are taken against.
+type history struct {
+	mu          sync.Mutex // guards all below
+	whole, part latest
+	partTarget  string
+}
+
+type latest struct{ previous, last *tree }
+
+// record notes a new tree and returns the one before. A later page of a delta is still the
+// same delta, so it moves nothing on.
+func (h *history) record(now *tree, options Options) *tree {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	slot := &h.whole
+	if !options.Target.IsZero() {
+		if slot = &h.part; h.partTarget != options.Target.Source {
+			h.part, h.partTarget = latest{}, options.Target.Source
+		}
+	}
+	if options.Delta && options.Page > 1 {
+		return slot.previous
+	}
+	before := slot.last
+	*slot = latest{last: now}
+	if options.Delta {
+		slot.previous = before
+	}
+	return before
+}
+
+// Take reads the tab and renders it.
+func Take(ctx context.Context, tab *page.Tab, options Options) (Snapshot, error) {
+	if options.Depth < 0 {
+		return Snapshot{}, fault.New(fault.Usage, "--depth cannot be negative")
+	}
+	now, err := read(ctx, tab, options.Target, readOptions{URLs: options.URLs})
+	if err != nil {
+		return Snapshot{}, err
+	}
+	before := page.State[history](tab).record(now, options)
+	text, notes := compose(before, now, options)
+	excerpt, err := Cut(text, options.MaxChars, options.Page)
+	if note := excerpt.Note(); note != "" {
+		notes = append(notes, note+", --find TEXT the lines with that text")
+	}
+	return Snapshot{Excerpt: excerpt, Title: redact.Masker{Reveal: options.Reveal}.Text(now.title), Notes: notes}, err
+}
+
+func compose(before, now *tree, options Options) (text string, notes []string) {
+	notes = append(notes, now.notes...)
+	if options.Delta && (before == nil || before.doc != now.doc) {
+		options.Delta = false
+		notes = append(notes, "there is no earlier snapshot of this page, so this is the whole of it")
+	}
+	linesOf := func(t *tree) ([]line, int) {
+		rendered := render(t.nodes, options)
+		if strings.TrimSpace(options.Find) != "" {
+			return find(rendered.lines, options.Find), rendered.tooDeep
+		}
+		return rendered.lines, rendered.tooDeep
+	}
+	lines, tooDeep := linesOf(now)
+	if tooDeep > 0 {
+		notes = append(notes, fmt.Sprintf("--depth %d leaves out %d deeper nodes and what is in them", options.Depth, tooDeep))
+	}
+	switch {
+	case options.Delta:
+		earlier, _ := linesOf(before)
+		if text = delta(earlier, lines); text == "" {
+			notes = append(notes, "nothing has changed since the last snapshot")
+		}
+		return text, notes
+	case len(lines) == 0 && options.Find != "":
+		notes = append(notes, fmt.Sprintf("no line holds %q", options.Find))
+	case len(lines) == 0:
+		notes = append(notes, "there is nothing to show: no visible text or control")
+	}
+	return joinLines(lines), notes
+}
+
+// Baseline makes sure that a later Delta has something to compare with. Call it before an
+// action; it reads the page only if no snapshot of its document has been taken.
+func Baseline(ctx context.Context, tab *page.Tab) error {
+	h := page.State[history](tab)
+	h.mu.Lock()
+	last := h.whole.last
+	h.mu.Unlock()
+	if last != nil && last.epoch == tab.Main().Document() {
+		return nil
+	}
+	now, err := read(ctx, tab, target.Plan{}, readOptions{})
+	if err == nil {
+		h.record(now, Options{})
+	}
+	return err
+}
+
+// Delta returns what has changed since the last snapshot or Baseline, in at most about
+// maxChars characters; on a new page, the start of its snapshot. It is "" if nothing has.
+func Delta(ctx context.Context, tab *page.Tab, maxChars int) (string, error) {
+	taken, err := Take(ctx, tab, Options{Delta: true, MaxChars: maxChars})
+	if taken.Pages > 1 {
+		taken.Text += "\n… there is more; `snapshot` shows the page"
+	}
+	return taken.Text, err
+}
