@@ -30,17 +30,23 @@ func Count(ctx context.Context, tab *page.Tab, plan target.Plan) (int, error) {
 
 // Each calls a function of the script with each element that matches now, and returns the results.
 func Each[T any](ctx context.Context, tab *page.Tab, plan target.Plan, script *page.Script, function string, args ...any) ([]T, error) {
+	values, _, err := EachIn[T](ctx, tab, plan, script, function, args...)
+	return values, err
+}
+
+// EachIn is Each, and also returns the frame that the matches are in.
+func EachIn[T any](ctx context.Context, tab *page.Tab, plan target.Plan, script *page.Script, function string, args ...any) ([]T, *page.Frame, error) {
 	found, err := searchNow(ctx, tab, plan, query{Function: function, Args: args, script: script})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	values := make([]T, len(found.Values))
 	for i, value := range found.Values {
 		if err := json.Unmarshal(value, &values[i]); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return values, nil
+	return values, found.frame, nil
 }
 
 // One waits until an element matches, shown or not. Several matches are an error, at once.
