@@ -139,6 +139,10 @@ func (l *log) followConsole(target *page.Target, explain Explain) {
 		if frame := e.Get("frame"); !frame.Get("parentId").Exists() && target.Type == page.TabTarget {
 			l.page = keep(cmp.Or(frame.Get("unreachableUrl").Str, frame.Get("url").Str), longestURL)
 			l.documents++
+			l.loadBegan = l.now
+			if request := l.byID[frame.Get("loaderId").Str]; request != nil && e.Get("type").Str != "BackForwardCacheRestore" {
+				l.loadBegan = request.at - 1
+			}
 		}
 	})
 }

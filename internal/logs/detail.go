@@ -49,7 +49,7 @@ func (e *Exchange) Detail(ctx context.Context) (Detail, error) {
 	}
 	redirects := r.Status/100 == 3 && headerValue(detail.ResponseHeaders, "Location") != ""
 	if r.Status != 0 && !redirects && r.Type != "websocket" {
-		detail.ResponseBody, responseErr = e.askForBody(ctx, "Network.getResponseBody", "body", r.mediaType)
+		detail.ResponseBody, responseErr = e.askForBody(ctx, "Network.getResponseBody", "body", r.MIME)
 	}
 	return detail, errors.Join(requestErr, responseErr)
 }

@@ -52,7 +52,7 @@ func harEntry(recorded *exchange, d Detail) object {
 		request["postData"], request["bodySize"] = posted, body.Bytes
 	}
 	content := harContent(cmp.Or(d.ResponseBody, &Body{}))
-	content["mimeType"] = cmp.Or(headerValue(d.ResponseHeaders, "Content-Type"), recorded.mediaType, "x-unknown")
+	content["mimeType"] = cmp.Or(headerValue(d.ResponseHeaders, "Content-Type"), d.MIME, "x-unknown")
 	response := object{
 		"status": d.Status, "statusText": recorded.statusText, "httpVersion": protocol, "headers": d.ResponseHeaders,
 		"headersSize": -1, "bodySize": -1, "_transferSize": d.Bytes, "cookies": harCookies(d.ResponseHeaders),

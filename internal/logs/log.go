@@ -35,6 +35,7 @@ type log struct {
 	wires       map[string]*wire
 	page        string // the top frame's URL
 	documents   int
+	loadBegan   Position
 }
 
 // Follow returns the hook that records a new target.
@@ -63,6 +64,14 @@ func Mark(tab *page.Tab) Position {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.now
+}
+
+// SinceLoad returns the moment just before the tab's present document was asked for.
+func SinceLoad(tab *page.Tab) Position {
+	l := page.State[log](tab)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.loadBegan
 }
 
 type entry interface {

@@ -23,19 +23,19 @@ const (
 // exchange is a request as recorded. Headers stay JSON until someone asks for them.
 type exchange struct {
 	Request
-	at                  Position
-	session             *cdpclient.Session // holds the bodies
-	protocolID          string
-	frame, loader       string
-	began               time.Time
-	clock               float64 // the browser's monotonic seconds at the start
-	sent, received      string
-	posted              string
-	posts, finished     bool
-	statusText          string
-	protocol, mediaType string
-	wire                *wire
-	hop                 int
+	at              Position
+	session         *cdpclient.Session // holds the bodies
+	protocolID      string
+	frame, loader   string
+	began           time.Time
+	clock           float64 // the browser's monotonic seconds at the start
+	sent, received  string
+	posted          string
+	posts, finished bool
+	statusText      string
+	protocol        string
+	wire            *wire
+	hop             int
 }
 
 // wire holds the headers that really crossed the network, cookies included. They are reported
@@ -210,7 +210,7 @@ func postedBody(request gjson.Result) string {
 func (l *log) answered(e *exchange, response, event gjson.Result) {
 	e.Status, e.Cancelled, e.received = int(response.Get("status").Int()), false, l.headersOf(response)
 	e.statusText = keep(response.Get("statusText").Str, 100)
-	e.protocol, e.mediaType = keep(response.Get("protocol").Str, 20), keep(response.Get("mimeType").Str, 100)
+	e.protocol, e.MIME = keep(response.Get("protocol").Str, 20), keep(response.Get("mimeType").Str, 100)
 	e.tick(event)
 }
 

@@ -25,6 +25,8 @@ type Request struct {
 	Type string `json:"type"`
 	// Status is 0 where no response came.
 	Status int `json:"status,omitempty"`
+	// MIME is the response's media type, without parameters.
+	MIME string `json:"mime,omitempty"`
 	// Failure says why it failed on the network or was refused.
 	Failure string `json:"failure,omitempty"`
 	// Pending means that no response has come yet.
