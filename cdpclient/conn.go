@@ -25,6 +25,8 @@ type ProtocolError = rpcc.ResponseError
 // ErrDetached fails the calls of a session whose target has gone.
 var ErrDetached = errors.New("the page, frame or worker has gone")
 
+var trace = func(string, []byte) {}
+
 // transport carries whole messages: a WebSocket, or a local Chrome's pipes.
 type transport interface {
 	read() ([]byte, error)
@@ -138,6 +140,7 @@ func (c *Conn) writeLoop() {
 		for _, call := range calls {
 			message := call.message
 			call.message = nil
+			trace(">", message)
 			if err := call.stillWanted(); err != nil {
 				c.finish(call.id, nil, err)
 			} else if err := c.wire.write(message); err != nil {
@@ -155,6 +158,7 @@ func (c *Conn) readLoop() {
 			c.broke(err)
 			return
 		}
+		trace("<", message)
 		c.route(message)
 	}
 }

@@ -18,6 +18,8 @@ const (
 	Shared fs.FileMode = 0o644
 	// Private is for logins. Such a file also reaches the disk before it replaces the old one.
 	Private fs.FileMode = 0o600
+	// Secret is Private for a file that need not survive a power cut.
+	Secret = Private | fs.ModeTemporary
 )
 
 // Write streams fill's output to path and makes the missing folders.
@@ -27,10 +29,10 @@ func Write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 		return cannotWrite(path, errors.New("it is not a regular file"))
 	}
 	folder := filepath.Dir(path)
-	if err := os.MkdirAll(folder, mode|mode&0o444>>2); err != nil {
+	if err := os.MkdirAll(folder, mode.Perm()|mode&0o444>>2); err != nil {
 		return cannotWrite(path, err)
 	}
-	draft, err := os.OpenFile(filepath.Join(folder, ".vera-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	draft, err := os.OpenFile(filepath.Join(folder, ".vera-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode.Perm())
 	if err != nil {
 		return cannotWrite(path, err)
 	}

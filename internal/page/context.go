@@ -4,6 +4,7 @@ package page
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,12 +88,17 @@ func (c *Context) chromeVersion() (major, full string) {
 	return major, full
 }
 
-// Close disposes of the context but keeps the connection. Closing the connection does both.
-func (c *Context) Close(ctx context.Context) error {
-	for _, off := range c.stop {
-		defer off()
-	}
-	return c.conn.Browser().Go(ctx, "Target.disposeBrowserContext", cdpclient.Params{"browserContextId": c.ID()}).Wait(ctx, nil)
+// Discard disposes of the context, without waiting, but keeps the connection. Closing the connection does both.
+func (c *Context) Discard() {
+	c.conn.Browser().Then(context.Background(), "Target.disposeBrowserContext", cdpclient.Params{"browserContextId": c.ID()},
+		func(json.RawMessage, error) {
+			for _, off := range c.stop {
+				off()
+			}
+			for _, t := range read(c, func() []*Tab { return slices.Clone(c.tabs) }) {
+				t.closed()
+			}
+		})
 }
 
 // Tabs returns the listed tabs, oldest first.

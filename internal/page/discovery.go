@@ -163,3 +163,17 @@ func (t *Tab) closed() {
 	c.update(func() { c.tabs = slices.DeleteFunc(c.tabs, func(other *Tab) bool { return other == t }) })
 	t.end(fault.New(fault.NoTab, "the tab has closed").WithHint("`tabs` lists the open ones; `open URL` makes a new one"))
 }
+
+// RefreshTitles brings the listed tabs' LastTitle up to date. It needs no answer from their pages.
+func (c *Context) RefreshTitles(ctx context.Context) error {
+	var reply struct{ TargetInfos []targetInfo }
+	err := c.conn.Browser().Go(ctx, "Target.getTargets", cdpclient.Params{"filter": targetFilter("page")}).Wait(ctx, &reply)
+	c.update(func() {
+		for _, info := range reply.TargetInfos {
+			if t := c.tabOf(info.TargetID); t != nil {
+				t.title = info.Title
+			}
+		}
+	})
+	return err
+}

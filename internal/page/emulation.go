@@ -37,26 +37,28 @@ func (e Emulation) withDefaults() Emulation {
 // Emulation returns the tab's.
 func (t *Tab) Emulation() Emulation { return read(t.context, func() Emulation { return t.emulation }) }
 
-// Emulate changes the emulation of the tab, its frames and its workers.
+// Emulate changes the emulation of the tab, its frames and its workers. Where the browser refuses, nothing changes.
 func (t *Tab) Emulate(ctx context.Context, next Emulation) error {
+	previous := t.Emulation()
+	err := cdpclient.WaitAll(ctx, t.StartEmulating(next)...)
+	if _, refused := errors.AsType[*cdpclient.ProtocolError](err); refused {
+		t.StartEmulating(previous)
+	}
+	return setupError(err)
+}
+
+// StartEmulating is Emulate without the wait, for a tab that may hang.
+func (t *Tab) StartEmulating(next Emulation) (own []*cdpclient.Call) {
 	next = next.withDefaults()
 	var previous Emulation
 	t.context.update(func() { previous, t.emulation = t.emulation, next })
-	var own []*cdpclient.Call
 	for _, target := range t.Targets() {
-		// A frame in its parent's process refuses a second locale or time zone, so only the tab's replies count.
+		// A frame or popup that shares a process is refused a second locale, so only the tab's replies count.
 		if calls := target.emulate(&previous, next); target.Type == TabTarget {
 			own = calls
 		}
 	}
-	err := cdpclient.WaitAll(ctx, own...)
-	if _, refused := errors.AsType[*cdpclient.ProtocolError](err); refused {
-		t.context.update(func() { t.emulation = previous })
-		for _, target := range t.Targets() {
-			target.emulate(&next, previous)
-		}
-	}
-	return setupError(err)
+	return own
 }
 
 func setupError(err error) error {

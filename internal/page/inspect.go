@@ -43,3 +43,15 @@ func (t *Tab) StartInspect(ctx context.Context) func() (Condition, error) {
 		return condition, err
 	}
 }
+
+// ScrollPosition returns how far the page is scrolled.
+func (t *Tab) ScrollPosition(ctx context.Context) (x, y float64, err error) {
+	var position [2]float64
+	err = t.main.Call(ctx, inspectScript, "pageScroll", &position)
+	return position[0], position[1], err
+}
+
+// ScrollTo scrolls the page at once.
+func (t *Tab) ScrollTo(ctx context.Context, x, y float64) error {
+	return t.main.Call(ctx, inspectScript, "pageScroll", nil, [2]float64{x, y})
+}

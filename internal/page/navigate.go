@@ -74,11 +74,9 @@ func (t *Tab) LoadErr() error {
 
 // Navigate loads a URL, which the caller has vetted, and waits. Unsettled is nil unless the wait was given up.
 func (t *Tab) Navigate(ctx context.Context, url string, wait Wait) (*Unsettled, error) {
-	if e := t.Emulation(); e.Locale != "" || e.Timezone != "" || e.Position.Known {
-		// These may be refused, and then nothing should be loaded.
-		if err := t.awaitSetup(ctx); err != nil {
-			return nil, err
-		}
+	// A navigation would overtake set-up calls that wait for the renderer to start.
+	if err := t.awaitSetup(ctx); err != nil {
+		return nil, err
 	}
 	return t.move(ctx, url, wait, func(a *Activity) (moved func() bool, err error) {
 		var reply struct{ LoaderID, ErrorText string }
@@ -162,7 +160,7 @@ func (t *Tab) move(ctx context.Context, url string, wait Wait, begin func(*Activ
 		}
 		return nil, err
 	}
-	if err := cmp.Or(t.LoadErr(), t.awaitSetup(ctx)); err != nil {
+	if err := t.LoadErr(); err != nil {
 		return nil, err
 	}
 	unsettled, err := a.wait(ctx, wait)

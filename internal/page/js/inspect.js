@@ -53,3 +53,13 @@ function surveyContent(element, seen) {
     }
   }
 }
+
+/**
+ * Returns the page's scroll position, after moving to one where given.
+ * @param {[number, number]} [to]
+ * @returns {[number, number]}
+ */
+function pageScroll(to) {
+  if (to) scrollTo({ left: to[0], top: to[1], behavior: 'instant' });
+  return [scrollX, scrollY];
+}
