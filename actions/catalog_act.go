@@ -1,0 +1,5 @@
+package actions
+
+func actOperations() []*Operation {
+	return []*Operation{}
+}

@@ -1,0 +1,5 @@
+package actions
+
+func captureOperations() []*Operation {
+	return []*Operation{}
+}

@@ -1,0 +1,5 @@
+package actions
+
+func loginOperations() []*Operation {
+	return []*Operation{}
+}

@@ -1,0 +1,5 @@
+package actions
+
+func modelOperations() []*Operation {
+	return []*Operation{}
+}

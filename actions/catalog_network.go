@@ -1,0 +1,5 @@
+package actions
+
+func networkOperations() []*Operation {
+	return []*Operation{}
+}

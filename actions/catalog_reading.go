@@ -1,0 +1,5 @@
+package actions
+
+func readingOperations() []*Operation {
+	return []*Operation{}
+}

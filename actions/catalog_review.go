@@ -1,0 +1,5 @@
+package actions
+
+func reviewOperations() []*Operation {
+	return []*Operation{}
+}
