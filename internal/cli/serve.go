@@ -1,0 +1,3 @@
+package cli
+
+func serveCommands() []command { return nil }
