@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mafredri/cdp/protocol/browser"
 	"github.com/mafredri/cdp/protocol/target"
@@ -24,6 +25,8 @@ const MaxTabs = 12
 type Options struct {
 	// ProxyServer carries all of the context's traffic, loopback included.
 	ProxyServer string
+	// ProxyBypass lists the hosts that skip it.
+	ProxyBypass []string
 	// OnTarget hooks run in the reader for each new tab, cross-site frame and worker, before it runs.
 	OnTarget []func(*Target)
 	// PauseNewTargets holds popups, shared workers and service workers until the hooks have run.
@@ -41,6 +44,8 @@ type Context struct {
 	options Options
 	version browser.GetVersionReply
 	stop    []func()
+	// pausesPopups is set by PauseNewTargets or, later, by PausePopups.
+	pausesPopups atomic.Bool
 
 	// mu guards the rest, and all that changes in the context's tabs and frames.
 	mu       sync.Mutex
@@ -57,7 +62,7 @@ func NewContext(ctx context.Context, conn *cdpclient.Conn, options Options) (*Co
 	root := conn.Browser()
 	args := target.NewCreateBrowserContextArgs().SetDisposeOnDetach(true)
 	if options.ProxyServer != "" {
-		args.SetProxyServer(options.ProxyServer).SetProxyBypassList("<-loopback>")
+		args.SetProxyServer(options.ProxyServer).SetProxyBypassList(strings.Join(append(slices.Clip(options.ProxyBypass), "<-loopback>"), ";"))
 	}
 	create := root.Go(ctx, "Target.createBrowserContext", args)
 	version := root.Go(ctx, "Browser.getVersion", nil)

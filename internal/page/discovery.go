@@ -43,9 +43,17 @@ func (c *Context) followTargets(ctx context.Context) []*cdpclient.Call {
 	}
 	calls := []*cdpclient.Call{root.Go(ctx, "Target.setDiscoverTargets", cdpclient.Params{"discover": true, "filter": targetFilter("page")})}
 	if c.options.PauseNewTargets {
+		c.pausesPopups.Store(true)
 		calls = append(calls, root.Go(ctx, "Target.setAutoAttach", autoAttach("page", "shared_worker", "service_worker")))
 	}
 	return calls
+}
+
+// PausePopups does from now on, for popups alone, what Options.PauseNewTargets does.
+func (c *Context) PausePopups() {
+	if !c.pausesPopups.Swap(true) {
+		c.conn.Browser().Go(context.Background(), "Target.setAutoAttach", autoAttach("page"))
+	}
 }
 
 func autoAttach(types ...string) cdpclient.Params {
@@ -76,7 +84,7 @@ func (c *Context) targetCreated(e *targetEvent) {
 		return
 	}
 	c.adopt(e.TargetInfo)
-	if !c.options.PauseNewTargets {
+	if !c.pausesPopups.Load() {
 		c.conn.Browser().Go(context.Background(), "Target.attachToTarget", cdpclient.Params{"targetId": e.TargetInfo.TargetID, "flatten": true})
 	}
 }
@@ -136,15 +144,18 @@ func (c *Context) attached(e *targetEvent) {
 	session := c.conn.Session(e.SessionID)
 	switch {
 	case !c.owns(e.TargetInfo):
-		if c.options.PauseNewTargets {
+		// In a Chrome of our own it is another context's, which follows it on this very session.
+		if c.pausesPopups.Load() && !c.conn.Link().Launched() {
 			release(c.conn.Browser(), session)
 		}
 	case e.TargetInfo.Type == "page":
 		if t := c.adopt(e.TargetInfo); t.Target() == nil {
 			t.start(session)
+		} else { // It was attached by name as well as automatically.
+			release(c.conn.Browser(), session)
 		}
 	default:
-		(&Target{Session: session, Type: WorkerTarget, Context: c, ID: e.TargetInfo.TargetID}).start()
+		(&Target{Session: session, Type: WorkerTarget, Context: c, ID: e.TargetInfo.TargetID, URL: e.TargetInfo.URL}).start()
 	}
 }
 

@@ -24,6 +24,8 @@ type Target struct {
 	ID      string
 	Type    TargetType
 	Context *Context
+	// URL is the one that it started with. For a worker that is its script's.
+	URL string
 	// Tab is nil for a shared or service worker under PauseNewTargets.
 	Tab *Tab
 
@@ -83,7 +85,9 @@ func (t *Target) start() {
 
 func (t *Target) childAttached(e *targetEvent) {
 	tab := t.Tab
-	child := &Target{Session: t.Context.conn.Session(e.SessionID), ID: e.TargetInfo.TargetID, Type: WorkerTarget, Context: t.Context, Tab: tab}
+	child := &Target{
+		Session: t.Context.conn.Session(e.SessionID), ID: e.TargetInfo.TargetID, URL: e.TargetInfo.URL, Type: WorkerTarget, Context: t.Context, Tab: tab,
+	}
 	t.Context.update(func() {
 		if e.TargetInfo.Type == "iframe" {
 			child.Type = FrameTarget

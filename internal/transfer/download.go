@@ -64,7 +64,7 @@ type downloadEvent struct {
 func (s *state) followDownloads(browserContext *page.Context, options Options) {
 	s.context, s.options = browserContext, options
 	root := browserContext.Conn().Browser()
-	if options.Folder == nil {
+	if options.Folder == "" {
 		root.Go(context.Background(), "Browser.setDownloadBehavior", cdpclient.Params{"behavior": "deny", "browserContextId": browserContext.ID()})
 		return
 	}
@@ -152,6 +152,7 @@ func (s *state) begin(d *download, address string) {
 			return
 		}
 	}
+	d.destination = Folder(s.options.Folder)
 	if d.tab.Kind() != page.Listed {
 		d.refuse(fault.New(fault.Blocked, "a page that is only looked at saves no files"))
 	} else if s.unclaimed++; s.unclaimed > mostUnclaimed {

@@ -50,7 +50,7 @@ func (s *state) readBack(ctx context.Context, d *download) (string, error) {
 		content = tab.Session().Stream(ctx, "blob:"+blob.UUID)
 	}
 	defer func() { _ = content.Close() }()
-	path, _, err := save(content, d.Bytes, d.Name, d.destination, s.options.Folder)
+	path, _, err := save(content, d.Bytes, d.Name, d.destination)
 	return path, err
 }
 

@@ -24,16 +24,19 @@ import (
 // longestName leaves room for " (12)" within the usual 255 bytes.
 const longestName = 200
 
-// Destination is a file, which is replaced, or a folder, in which nothing is. Empty is the default folder.
+// Destination is a file, which is replaced, or a folder, in which nothing is.
 type Destination string
+
+// Folder is a folder as a destination, whether or not it exists yet.
+func Folder(path string) Destination { return Destination(path + string(filepath.Separator)) }
 
 func (d Destination) isFolder() bool {
 	info, err := os.Stat(string(d))
-	return d == "" || os.IsPathSeparator(d[len(d)-1]) || err == nil && info.IsDir()
+	return os.IsPathSeparator(d[len(d)-1]) || err == nil && info.IsDir()
 }
 
 // save streams content to its destination. A length of -1 is unknown.
-func save(content io.Reader, length int64, name string, to Destination, defaultFolder func() (string, error)) (saved string, size int64, err error) {
+func save(content io.Reader, length int64, name string, to Destination) (saved string, size int64, err error) {
 	fill := func(w io.Writer) (err error) {
 		switch size, err = io.Copy(w, io.LimitReader(content, Limit+1)); {
 		case err != nil:
@@ -52,11 +55,6 @@ func save(content io.Reader, length int64, name string, to Destination, defaultF
 		return string(to), size, nil
 	}
 	folder := string(to)
-	if folder == "" {
-		if folder, err = defaultFolder(); err != nil {
-			return "", 0, err
-		}
-	}
 	draft := filepath.Join(folder, ".vera-"+rand.Text())
 	if err = atomicfile.Write(draft, atomicfile.Shared, fill); err != nil {
 		return "", size, err
@@ -128,7 +126,7 @@ func (r *Response) name() string {
 	return ""
 }
 
-func (r *Response) save(to Destination, defaultFolder func() (string, error)) (saved string, size int64, err error) {
+func (r *Response) save(to Destination) (saved string, size int64, err error) {
 	defer func() { _ = r.Body.Close() }()
 	length := int64(-1)
 	if r.Header.Get("Content-Encoding") == "" {
@@ -141,12 +139,12 @@ func (r *Response) save(to Destination, defaultFolder func() (string, error)) (s
 	case length > Limit:
 		return "", 0, tooLarge("the file")
 	}
-	return save(r.Body, length, safeName(r.name()), to, defaultFolder)
+	return save(r.Body, length, safeName(r.name()), to)
 }
 
 // Save writes the response to a destination, unless it is an error page.
-func (r *Response) Save(to Destination, defaultFolder func() (string, error)) (Download, error) {
-	saved, size, err := r.save(to, defaultFolder)
+func (r *Response) Save(to Destination) (Download, error) {
+	saved, size, err := r.save(to)
 	if err != nil {
 		return Download{}, fmt.Errorf("cannot download %s: %w", redact.URL(r.URL), err)
 	}
@@ -157,13 +155,13 @@ func (r *Response) Save(to Destination, defaultFolder func() (string, error)) (D
 func Adopt(tab *page.Tab, r *Response) {
 	s := stateOf(tab)
 	d := &download{tab: tab, suggested: r.name(), stop: func() { _ = r.Body.Close() }}
-	if s.options.Folder == nil {
+	if s.options.Folder == "" {
 		d.stop()
 		return
 	}
 	s.update(func() { s.begin(d, r.URL) })
 	go func() {
-		saved, size, err := r.save(d.destination, s.options.Folder)
+		saved, size, err := r.save(d.destination)
 		s.update(func() {
 			if d.Bytes = size; err != nil {
 				err = cmp.Or(d.refusal, err)

@@ -24,8 +24,8 @@ type Position int
 
 // Options say how a context treats downloads.
 type Options struct {
-	// Folder returns where downloads go that no command has claimed. Where it is nil, downloads are refused.
-	Folder func() (string, error)
+	// Folder is where downloads go that no command has claimed. Where it is empty, downloads are refused.
+	Folder string
 	// Explain returns the true cause of a request's failure, or nil.
 	Explain func(url string) error
 }
@@ -55,7 +55,7 @@ func Follow(options Options) func(*page.Target) {
 	return func(target *page.Target) {
 		s := page.State[state](target.Context)
 		s.start.Do(func() { s.followDownloads(target.Context, options) })
-		if options.Folder == nil || target.Type == page.WorkerTarget {
+		if options.Folder == "" || target.Type == page.WorkerTarget {
 			return
 		}
 		if target.Type == page.TabTarget {

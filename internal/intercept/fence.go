@@ -1,0 +1,160 @@
+package intercept
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/egress"
+	"github.com/vera-browser/vera-browser/internal/page"
+)
+
+// fence is a Reach's hold on one browser context.
+type fence struct {
+	*Reach
+	proxy *egress.Proxy // nil on the browser's own network
+	life  context.Context
+	end   context.CancelFunc
+	// local fetches from the caller's localhost for a browser that cannot, by whether certificates are checked.
+	local map[bool]*http.Transport
+	// ownHops are the admitted requests for localhost documents, whose redirects may stay there.
+	ownHops recent
+	// challenged are the requests that were given credentials, which get no second try.
+	challenged recent
+
+	targetsMu sync.Mutex // guards the rest
+	targets   map[*page.Target]interception
+	// primed means that the browser has the proxy's password, and sends it unasked.
+	primed bool
+}
+
+// interception is what a target has been asked for.
+type interception struct {
+	patterns []pattern
+	uncached bool
+}
+
+type pattern struct {
+	URLPattern   string `json:"urlPattern,omitempty"`
+	ResourceType string `json:"resourceType,omitempty"`
+}
+
+func (r *Reach) newFence(proxy *egress.Proxy) *fence {
+	f := &fence{Reach: r, proxy: proxy, targets: map[*page.Target]interception{}}
+	f.life, f.end = context.WithCancel(context.Background())
+	if proxy == nil {
+		f.local = map[bool]*http.Transport{true: localTransport(r.gate, true), false: localTransport(r.gate, false)}
+	}
+	r.setFence(f)
+	return f
+}
+
+func (f *fence) open(ctx context.Context, conn *cdpclient.Conn, options page.Options, first FirstTab) (*page.Tab, error) {
+	options.OnTarget = append(slices.Clip(options.OnTarget), f.follow)
+	browserContext, err := page.NewContext(ctx, conn, options)
+	if err != nil {
+		return nil, err
+	}
+	return first(browserContext)
+}
+
+func (f *fence) close() {
+	f.end()
+	if f.proxy != nil {
+		f.proxy.Close()
+	}
+	for _, transport := range f.local {
+		transport.CloseIdleConnections()
+	}
+}
+
+// follow runs in the reader, before the target does.
+func (f *fence) follow(target *page.Target) {
+	cdpclient.On(target.Session, "Fetch.requestPaused", func(request *paused) {
+		request.target = target
+		go f.decide(f.life, request)
+	})
+	cdpclient.On(target.Session, "Fetch.authRequired", func(asked *challenge) { f.authenticate(target, asked) })
+	f.followAskers(target)
+	f.fenceInPage(target)
+	f.targetsMu.Lock()
+	defer f.targetsMu.Unlock()
+	for other := range f.targets {
+		if other.Session.Err() != nil {
+			delete(f.targets, other)
+		}
+	}
+	f.intercept(target)
+}
+
+// refresh brings all targets up to date. Later calls to them queue behind it.
+func (r *Reach) refresh() {
+	r.mu.Lock()
+	f := r.fence
+	r.mu.Unlock()
+	if f == nil {
+		return
+	}
+	f.targetsMu.Lock()
+	defer f.targetsMu.Unlock()
+	for target := range f.targets {
+		f.intercept(target)
+	}
+}
+
+// intercept is refused by dedicated workers, whose requests pause in their page's session.
+func (f *fence) intercept(target *page.Target) {
+	previous, routed := f.targets[target], len(f.Routes()) > 0
+	next := interception{patterns: []pattern{{URLPattern: "*"}}, uncached: routed}
+	if f.proxy != nil && f.primed && !routed {
+		// Each paused request costs a round trip, so only what the proxy cannot judge is paused:
+		// who sent a frame to localhost, and who asks for it inside TLS.
+		next.patterns = []pattern{{ResourceType: "Document"}}
+		for _, local := range []string{"localhost", "*.localhost", "127.", "[::", "0.0.0.0"} {
+			next.patterns = append(next.patterns, pattern{URLPattern: "https://" + local + "*"})
+		}
+		for _, origin := range f.loginOrigins(target.Tab) {
+			next.patterns = append(next.patterns, pattern{URLPattern: origin + "/*"})
+		}
+	}
+	if routed || len(f.loginOrigins(nil)) > 0 {
+		target.Context.PausePopups() // Their first request would miss them.
+	}
+	f.targets[target] = next
+	if !slices.Equal(previous.patterns, next.patterns) {
+		target.Session.Go(f.life, "Fetch.enable", cdpclient.Params{"patterns": next.patterns, "handleAuthRequests": true})
+	}
+	if previous.uncached != next.uncached { // What a page takes from its memory cache is never paused.
+		target.Session.Go(f.life, "Network.setCacheDisabled", cdpclient.Params{"cacheDisabled": next.uncached})
+	}
+}
+
+func (f *fence) markPrimed() {
+	f.targetsMu.Lock()
+	f.primed = true
+	f.targetsMu.Unlock()
+	f.refresh()
+}
+
+// recent is a set that forgets its oldest members.
+type recent struct {
+	mu       sync.Mutex // guards the rest
+	new, old map[string]bool
+}
+
+func (s *recent) add(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.new == nil || len(s.new) >= 1024 {
+		s.new, s.old = map[string]bool{}, s.new
+	}
+	s.new[id] = true
+}
+
+func (s *recent) has(id string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.new[id] || s.old[id]
+}

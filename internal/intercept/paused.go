@@ -1,0 +1,142 @@
+package intercept
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/egress"
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/page"
+)
+
+// paused is Fetch.requestPaused.
+type paused struct {
+	RequestID, FrameID, ResourceType, NetworkID, RedirectedRequestID string
+	Request                                                          struct {
+		URL, Method     string
+		Headers         map[string]string
+		HasPostData     bool
+		PostDataEntries []struct{ Bytes []byte }
+	}
+	ResponseErrorReason string
+	ResponseStatusCode  int
+	ResponseHeaders     []field
+
+	target *page.Target
+}
+
+type field struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+func fieldsOf(header http.Header) []field {
+	fields := []field{}
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		for _, value := range header[name] {
+			fields = append(fields, field{name, value})
+		}
+	}
+	return fields
+}
+
+func (p *paused) header(name string) string {
+	for key, value := range p.Request.Headers {
+		if strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+// headersWith returns the request's headers, with extra ones in place of their namesakes.
+func (p *paused) headersWith(extra http.Header) http.Header {
+	header := http.Header{}
+	for name, value := range p.Request.Headers {
+		header.Set(name, value)
+	}
+	cookies := header.Get("Cookie")
+	maps.Copy(header, extra)
+	if added := extra["Cookie"]; added != nil && cookies != "" {
+		header.Set("Cookie", strings.Join(append([]string{cookies}, added...), "; "))
+	}
+	return header
+}
+
+func (p *paused) isDocument() bool { return p.ResourceType == "Document" }
+
+// decide answers a paused request.
+func (f *fence) decide(ctx context.Context, p *paused) {
+	if p.ResponseStatusCode != 0 || p.ResponseErrorReason != "" {
+		f.handOver(ctx, p)
+		return
+	}
+	host, _ := egress.HostOf(p.Request.URL)
+	byCaller := p.isDocument() && noteNavigation(p, host)
+	if route := f.routeFor(p.routedMethod(), p.Request.URL); route != nil {
+		f.answerByRoute(ctx, p, route)
+		return
+	}
+	err := f.gate.Admit(host, func() bool { return f.isOwn(ctx, p, byCaller) })
+	if err == nil && f.proxy == nil {
+		err = f.gate.Check(ctx, host)
+	}
+	f.gate.Blame(p.Request.URL, nil)
+	login := f.loginFor(p.target.Tab, p.Request.URL)
+	switch {
+	case err != nil:
+		f.fail(ctx, p, err)
+	case f.proxy == nil && host.IsLocal():
+		if err := f.serveLocal(ctx, p, login); err != nil {
+			f.fail(ctx, p, err)
+		}
+	default:
+		params := cdpclient.Params{}
+		if len(login.Header) > 0 { // Chrome drops them again at a redirect, which is paused anew.
+			params["headers"] = fieldsOf(p.headersWith(login.Header))
+		}
+		if p.taker() != nil {
+			params["interceptResponse"] = true
+		}
+		f.resume(ctx, p, "Fetch.continueRequest", params)
+	}
+}
+
+// resume answers, and fails the request where the browser will not have the answer, lest it hang.
+func (f *fence) resume(ctx context.Context, p *paused, method string, params cdpclient.Params) {
+	params["requestId"] = p.RequestID
+	err := p.target.Session.Go(ctx, method, params).Wait(ctx, nil)
+	// An unknown id is a request that the page has given up.
+	if refusal, refused := errors.AsType[*cdpclient.ProtocolError](err); refused && !strings.Contains(refusal.Message, "InterceptionId") {
+		f.fail(ctx, p, fault.New(fault.Navigation, "the browser refused our answer to the request: %s", refusal.Message))
+	}
+}
+
+func (f *fence) fulfil(ctx context.Context, p *paused, status int, header http.Header, body []byte) {
+	params := cdpclient.Params{"responseCode": status, "responseHeaders": fieldsOf(header), "body": ""}
+	if len(body) > 0 {
+		params["body"] = body
+	}
+	if http.StatusText(status) == "" {
+		params["responsePhrase"] = "Unknown"
+	}
+	f.resume(ctx, p, "Fetch.fulfillRequest", params)
+}
+
+func (f *fence) fail(ctx context.Context, p *paused, cause error) {
+	f.gate.Blame(p.Request.URL, cause)
+	reason := "ConnectionFailed"
+	if fault.Is(cause, fault.Blocked) {
+		reason = "BlockedByClient"
+	}
+	p.abort(ctx, reason)
+}
+
+func (p *paused) abort(ctx context.Context, reason string) {
+	p.target.Session.Go(ctx, "Fetch.failRequest", cdpclient.Params{"requestId": p.RequestID, "errorReason": reason})
+}
