@@ -29,7 +29,7 @@ services:
     networks: [browser]
     healthcheck:
       # -Y off: Docker may pass the host's proxy variables in.
-      test: [CMD, wget, -q, -Y, "off", -T, "3", -O, /dev/null, "http://127.0.0.1:9222/json/version"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:9222/json/version"]
       interval: 5s
       timeout: 5s
       retries: 3

@@ -1,5 +1,8 @@
 package actions
 
 func loginOperations() []*Operation {
-	return []*Operation{}
+	return []*Operation{
+		cookiesOp().operation(), cookiesSetOp().operation(), cookiesClearOp().operation(),
+		stateSaveOp().operation(), stateLoadOp().operation(),
+	}
 }

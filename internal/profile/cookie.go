@@ -50,8 +50,30 @@ func (c Cookie) crossSite() bool {
 	return c.PartitionKey != "" && (c.CrossSiteAncestor == nil || *c.CrossSiteAncestor)
 }
 
-func (c Cookie) expired() bool {
-	return c.Expires != SessionExpiry && c.Expires <= float64(time.Now().Unix())
+// String has the form of a Set-Cookie header.
+func (c Cookie) String() string {
+	line := fmt.Sprintf("%s=%s; Domain=%s; Path=%s", c.Name, c.Value, c.Domain, c.Path)
+	if c.Expires != SessionExpiry {
+		line += "; Expires=" + time.Unix(int64(c.Expires), 0).UTC().Format(time.RFC3339)
+	}
+	if c.HTTPOnly {
+		line += "; HttpOnly"
+	}
+	if c.Secure {
+		line += "; Secure"
+	}
+	if c.SameSite != "Lax" {
+		line += "; SameSite=" + c.SameSite
+	}
+	if c.PartitionKey != "" {
+		line += "; Partitioned=" + c.PartitionKey
+	}
+	return line
+}
+
+// Expired reports whether the cookie's date has come.
+func (c Cookie) Expired() bool {
+	return c.Expires != SessionExpiry && c.Expires <= float64(time.Now().UnixMilli())/1000
 }
 
 // Normalize returns the cookie with every field as the browser will report it.

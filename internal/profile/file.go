@@ -5,21 +5,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/vera-browser/vera-browser/internal/atomicfile"
 	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/textfile"
 )
 
 const (
 	// MaxFileBytes bounds a state file and a profile.
-	MaxFileBytes = 64 << 20
+	MaxFileBytes = textfile.Limit
 	// formatVersion is the newest profile format that this program understands.
 	formatVersion = 1
 )
@@ -32,15 +27,11 @@ type document struct {
 
 // ReadFile reads a storageState file or a profile's file.
 func ReadFile(path string) (State, error) {
-	data, err := readAtMost(path, MaxFileBytes+1)
+	text, err := textfile.Read(path)
 	if err != nil {
-		return State{}, fault.New(fault.File, "cannot read the saved state: %w", err).
-			WithHint("name a file that `state save` or Playwright's storageState wrote")
+		return State{}, err
 	}
-	if len(data) > MaxFileBytes {
-		return State{}, tooLarge(path)
-	}
-	state, err := parse(data)
+	state, err := parse([]byte(text))
 	if err != nil {
 		return State{}, fault.New(fault.Damaged, "cannot use the saved state in %s: %w", path, err).
 			WithHint("the file is left as it is: mend it, or move it away and log in again")
@@ -65,32 +56,15 @@ func (d document) write(path string) error {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	if data.Len() > MaxFileBytes {
-		return tooLarge(path)
+		return fault.New(fault.TooLarge, "the state for %s is over the limit of %d MB", path, MaxFileBytes>>20).
+			WithHint("keep fewer sites in one file or profile")
 	}
 	return atomicfile.WriteBytes(path, atomicfile.Private, data.Bytes())
 }
 
-func tooLarge(path string) error {
-	return fault.New(fault.TooLarge, "the state for %s is over the limit of %d MB", path, MaxFileBytes>>20).
-		WithHint("keep fewer sites in one file or profile")
-}
-
-func readAtMost(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
-}
-
-func parse(saved []byte) (State, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), saved)
-	if err != nil {
-		return State{}, errors.New("it is not UTF-8 text")
-	}
+func parse(data []byte) (State, error) {
 	var doc document
-	err = json.Unmarshal(data, &doc)
+	err := json.Unmarshal(data, &doc)
 	switch {
 	case doc.Version > formatVersion: // before err, because a later format may well not fit this one's types
 		return State{}, fmt.Errorf("it has format version %d, which needs a newer vera-browser", doc.Version)

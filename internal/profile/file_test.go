@@ -89,16 +89,15 @@ func TestHandWrittenFileIsFilledIn(t *testing.T) {
 
 func TestDamagedFilesNameTheirFault(t *testing.T) {
 	for content, part := range map[string]string{
-		"":                               "line 1 is not JSON",
-		"{\n\"cookies\": [\n{\"name\":":  "line 3 is not JSON",
-		`{"cookies": []} {}`:             "not JSON",
-		"{\"cookies\": [], \"\xe9\": 1}": "not UTF-8",
-		`null`:                           "not a storageState",
-		`[{"name": "a"}]`:                "not a storageState",
-		`{"name": "a package"}`:          "not a storageState",
-		`{"version": 2, "cookies": {}}`:  "format version 2",
-		`{"cookies": [{"name": "a"}]}`:   `cookie 1 ("a"): it has neither`,
-		`{"cookies": [{"value": 12}]}`:   "cookies.value cannot be a JSON number",
+		"":                              "line 1 is not JSON",
+		"{\n\"cookies\": [\n{\"name\":": "line 3 is not JSON",
+		`{"cookies": []} {}`:            "not JSON",
+		`null`:                          "not a storageState",
+		`[{"name": "a"}]`:               "not a storageState",
+		`{"name": "a package"}`:         "not a storageState",
+		`{"version": 2, "cookies": {}}`: "format version 2",
+		`{"cookies": [{"name": "a"}]}`:  `cookie 1 ("a"): it has neither`,
+		`{"cookies": [{"value": 12}]}`:  "cookies.value cannot be a JSON number",
 
 		`{"cookies": [{"domain": "a.test", "sameSite": "no"}]}`:                         "not Strict, Lax or None",
 		`{"origins": [{"origin": "file:///etc"}]}`:                                      "not an http or https",
@@ -117,7 +116,7 @@ func TestMissingAndOversizedFiles(t *testing.T) {
 	path := tempFile(t, "")
 	check(t, os.Truncate(path, MaxFileBytes+1))
 	_, err = ReadFile(path)
-	fails(t, err, fault.TooLarge, "64 MB")
+	fails(t, err, fault.TooLarge, "32 MB")
 }
 
 func TestEmptyStateHasBothLists(t *testing.T) {

@@ -5,11 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/gofrs/flock"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/home"
 )
 
 // Folder is a profile on disk. One process at a time owns it; the others get a copy.
@@ -23,19 +23,21 @@ type Folder struct {
 	seen fs.FileInfo // the file as it was last read or written
 }
 
-// CheckName refuses a name that cannot be a profile's.
-func CheckName(name string) error {
-	const allowed = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-"
-	if name == "" || len(name) > 64 || strings.Trim(name, allowed) != "" || name == "." || name == ".." {
-		return fault.New(fault.Usage, "%q is not a profile name", name).
-			WithHint("use 1 to 64 letters, digits, dots, dashes and underscores; for a file, use --state")
+// Root returns the folder of all profiles: inside ownHome where that is set, and otherwise among the user's settings.
+func Root(ownHome string) (string, error) {
+	if ownHome != "" {
+		return filepath.Join(ownHome, "profiles"), nil
 	}
-	return nil
+	settings, err := os.UserConfigDir()
+	if err != nil {
+		return "", fault.New(fault.File, "there is no folder for profiles: %w", err).WithHint("set VERA_BROWSER_HOME")
+	}
+	return filepath.Join(settings, "vera-browser", "profiles"), nil
 }
 
 // Open takes the named profile under root, making it if it is new, and returns what it holds.
 func Open(root, name string) (*Folder, State, error) {
-	if err := CheckName(name); err != nil {
+	if err := home.CheckName("profile", name); err != nil {
 		return nil, State{}, err
 	}
 	dir := filepath.Join(root, name)

@@ -29,11 +29,11 @@ func open(t *testing.T, root, name string) (*Folder, State) {
 
 func TestNames(t *testing.T) {
 	for _, name := range []string{"a", "Work-2.0_b", "...", strings.Repeat("x", 64)} {
-		check(t, CheckName(name))
+		open(t, t.TempDir(), name)
 	}
 	for _, name := range []string{"", ".", "..", "a/b", `a\b`, "../a", "a b", "é", "a\n", strings.Repeat("x", 65)} {
 		_, _, err := Open(t.TempDir(), name)
-		fails(t, err, fault.Usage, "not a profile name")
+		fails(t, err, fault.Usage, "cannot name a profile")
 	}
 }
 

@@ -1,9 +1,15 @@
 // Puts saved entries into this origin's local storage, and saved databases in place of those of their names.
 
-/** @param {string} text the JSON of a StoredOrigin */
-async function writeOriginStorage(text) {
-  /** @type {StoredOrigin} */
-  const saved = JSON.parse(text);
+/**
+ * @param {string} text the JSON of a StoredOrigin
+ * @returns {Promise<string>} why the browser does not take it, or ""
+ */
+function writeOriginStorage(text) {
+  return writeStoredOrigin(JSON.parse(text)).then(() => "", String);
+}
+
+/** @param {StoredOrigin} saved */
+async function writeStoredOrigin(saved) {
   requireStorageOrigin(saved.origin);
   const databases = saved.indexedDB ?? [];
   // All is decoded first, so that a bad record costs no database that is already there.
@@ -11,8 +17,8 @@ async function writeOriginStorage(text) {
     if ("keyEncoded" in record) record.key = await decodeStoredValue(record.keyEncoded);
     if ("valueEncoded" in record) record.value = await decodeStoredValue(record.valueEncoded);
   }
-  for (const { name, value } of saved.localStorage) localStorage.setItem(name, value);
   await Promise.all(databases.map(writeStoredDatabase));
+  for (const { name, value } of saved.localStorage) localStorage.setItem(name, value);
 }
 
 /** @param {StoredDatabase} saved */

@@ -1,0 +1,207 @@
+package profile
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/vera-browser/vera-browser/internal/page"
+)
+
+// maxDatabasesBytes bounds all saved databases together, so that they leave a file room for the rest.
+const maxDatabasesBytes = MaxFileBytes * 3 / 4
+
+// mirror is the caller's copy of a context's storage. It lets an origin that is no longer open be
+// saved again and again without being read again.
+type mirror struct {
+	mu      sync.Mutex // guards the rest
+	origins map[string]reading
+	// turn holds a token while storage is read or written, so that an older reading cannot replace a newer.
+	turn chan struct{}
+}
+
+func (m *mirror) takeTurn(ctx context.Context) (done func(), err error) {
+	m.mu.Lock()
+	if m.turn == nil {
+		m.turn, m.origins = make(chan struct{}, 1), map[string]reading{}
+	}
+	m.mu.Unlock()
+	select {
+	case m.turn <- struct{}{}:
+		return func() { <-m.turn }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// Loaded tells what Load put into the browser.
+type Loaded struct {
+	Cookies, Origins int
+	Notes            []string
+}
+
+// Load adds a state to what the context holds.
+func Load(ctx context.Context, browser *page.Context, state State) (loaded Loaded, err error) {
+	m := page.State[mirror](browser)
+	done, err := m.takeTurn(ctx)
+	if err != nil {
+		return loaded, err
+	}
+	defer done()
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(1 + blankTabs)
+	group.Go(func() (err error) {
+		loaded.Cookies, loaded.Notes, err = loadCookies(ctx, browser, state.Cookies)
+		return err
+	})
+	for _, origin := range state.Origins {
+		if origin.empty() {
+			continue
+		}
+		loaded.Origins++
+		group.Go(func() error {
+			if err := writeOrigin(ctx, browser, origin); err != nil {
+				return err
+			}
+			m.update(origin.Origin, func(held reading) reading { return reading{Origin: held.merge(origin)} })
+			return nil
+		})
+	}
+	err = group.Wait()
+	return loaded, err
+}
+
+func loadCookies(ctx context.Context, browser *page.Context, saved []Cookie) (count int, notes []string, err error) {
+	cookies := slices.DeleteFunc(slices.Clone(saved), Cookie.Expired)
+	for i, cookie := range cookies {
+		// Other browsers' files say None of a cookie that names no policy, which Chrome takes only if it is secure.
+		if cookie.SameSite == "None" && !cookie.Secure {
+			cookies[i].SameSite = "Lax"
+		}
+	}
+	if len(cookies) == 0 && len(saved) > 0 {
+		notes = append(notes, "all of the saved cookies have expired")
+	}
+	refused, err := SetCookies(ctx, browser, cookies)
+	if len(refused) > 0 {
+		notes = append(notes, fmt.Sprintf("the browser refused %d of the saved cookies, first %.80q of %s", len(refused), refused[0].Name, refused[0].Domain))
+	}
+	return len(cookies) - len(refused), notes, err
+}
+
+// Capture returns all that the context holds, with notes on what had to be left out.
+func Capture(ctx context.Context, browser *page.Context) (State, []string, error) {
+	cookies, err := Cookies(ctx, browser)
+	if err != nil {
+		return State{}, nil, err
+	}
+	m := page.State[mirror](browser)
+	if err := m.refresh(ctx, browser, everything); err != nil {
+		return State{}, nil, err
+	}
+	origins, notes := m.contents()
+	return State{Cookies: cookies, Origins: origins}, notes, nil
+}
+
+func everything(staleness, presence) staleness { return visited | itemsChanged | databasesChanged }
+
+// refresh reads the origins that pick selects. One that cannot be read keeps its last reading, and stays stale.
+func (m *mirror) refresh(ctx context.Context, browser *page.Context, pick func(staleness, presence) staleness) error {
+	done, err := m.takeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
+	v := page.State[visits](browser)
+	var group errgroup.Group
+	group.SetLimit(blankTabs)
+	for _, j := range v.take(pick) {
+		group.Go(func() error {
+			withDatabases := j.settles&databasesChanged != 0
+			read, err := readOrigin(ctx, browser, j.tab, j.origin, withDatabases)
+			if err != nil {
+				v.mark(j.origin, j.settles)
+				return err
+			}
+			m.update(j.origin, func(held reading) reading { return held.refreshed(read, withDatabases) })
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (r reading) refreshed(read reading, withDatabases bool) reading {
+	if !withDatabases {
+		r.LocalStorage = read.LocalStorage
+		return r
+	}
+	for _, earlier := range r.IndexedDB {
+		// A database that has outgrown the limit may well have held the login before it did.
+		if slices.Contains(read.TooLarge, earlier.Name) {
+			read.IndexedDB = append(read.IndexedDB, earlier)
+		}
+	}
+	return read
+}
+
+func (m *mirror) update(origin string, change func(held reading) reading) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	held := m.origins[origin]
+	held.Origin.Origin = origin
+	m.origins[origin] = change(held)
+}
+
+// contents returns the origins that hold something, in order.
+func (m *mirror) contents() (origins []Origin, notes []string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, name := range slices.Sorted(maps.Keys(m.origins)) {
+		held := m.origins[name]
+		if notes = append(notes, held.notes()...); !held.empty() {
+			origins = append(origins, held.Origin)
+		}
+	}
+	if dropped := fitDatabases(origins, maxDatabasesBytes); len(dropped) > 0 {
+		notes = append(notes, fmt.Sprintf("the IndexedDB databases come to over %d MB, so the largest are not saved: %.300s",
+			maxDatabasesBytes>>20, strings.Join(dropped, ", ")))
+	}
+	return origins, notes
+}
+
+// fitDatabases takes the largest databases out of origins until the rest fit the limit, and names them.
+func fitDatabases(origins []Origin, limit int) (dropped []string) {
+	type place struct {
+		origin *Origin
+		name   string
+		bytes  int
+	}
+	var places []place
+	for i := range origins {
+		for _, database := range origins[i].IndexedDB {
+			places = append(places, place{&origins[i], database.Name, database.bytes()})
+		}
+	}
+	slices.SortStableFunc(places, func(a, b place) int { return a.bytes - b.bytes })
+	for _, p := range places {
+		if limit -= p.bytes; limit < 0 {
+			p.origin.IndexedDB = slices.DeleteFunc(slices.Clone(p.origin.IndexedDB), func(d Database) bool { return d.Name == p.name })
+			dropped = append(dropped, fmt.Sprintf("%q of %s", p.name, p.origin.Origin))
+		}
+	}
+	return dropped
+}
+
+func (d Database) bytes() (sum int) {
+	for _, store := range d.Stores {
+		for _, record := range store.Records {
+			sum += len(record) + len(",")
+		}
+	}
+	return sum
+}
