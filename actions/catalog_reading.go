@@ -1,5 +1,5 @@
 package actions
 
 func readingOperations() []*Operation {
-	return []*Operation{}
+	return []*Operation{snapshotOp().operation(), textOp().operation(), getOp().operation()}
 }

@@ -56,8 +56,13 @@ func (e Element) Box(ctx context.Context) (Box, error) {
 		return Box{}, err
 	}
 	if box == nil {
-		return Box{}, fault.New(fault.NotActionable, "%s is not rendered, so it has no box", e).
-			WithHint("open what holds it, or `wait` for it to be visible")
+		return Box{}, NoBox(e)
 	}
 	return placement.Apply(*box), placementErr
+}
+
+// NoBox is the error for asking the box of an element that is not rendered.
+func NoBox(e Element) error {
+	return fault.New(fault.NotActionable, "%s is not rendered, so it has no box", e).
+		WithHint("open what holds it, or `wait` for it to be visible")
 }

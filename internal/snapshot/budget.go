@@ -17,11 +17,19 @@ type Excerpt struct {
 	Pages int
 }
 
+// CheckBudget refuses what Cut would, before any work is done.
+func CheckBudget(maxChars, page int) error {
+	if maxChars < 0 || page < 0 {
+		return fault.New(fault.Usage, "--max-chars and --page cannot be negative").WithHint("--max-chars 0 gives the whole; pages count from 1")
+	}
+	return nil
+}
+
 // Cut returns page number page (from 1) of text, split into pages of at most maxChars
 // characters; 0 means no limit. Pages end at a line's end, unless one line fills a page.
 func Cut(text string, maxChars, page int) (Excerpt, error) {
-	if maxChars < 0 || page < 0 {
-		return Excerpt{}, fault.New(fault.Usage, "--max-chars and --page cannot be negative")
+	if err := CheckBudget(maxChars, page); err != nil {
+		return Excerpt{}, err
 	}
 	excerpt := Excerpt{Page: max(page, 1)}
 	for excerpt.Pages == 0 || text != "" {

@@ -85,7 +85,7 @@ func (n *node) wrapsOnlyChild() bool {
 		return n.Role == "listitem" || n.isCell()
 	}
 	// The hand cursor around a control is the control's own.
-	return n.Role == "generic" && child.ID != 0 && slices.Equal(n.States, []string{"clickable"}) && (n.Name == "" || n.Name == child.Name)
+	return n.is("generic", "listitem") && child.ID != 0 && slices.Equal(n.States, []string{"clickable"}) && strings.Contains(child.Name, n.Name)
 }
 
 // withoutRepeatsOf drops the content of an element whose name says it all, but for what has a ref.
@@ -131,8 +131,9 @@ func onlyWithRefs(nodes []*node) []*node {
 
 // withoutLabels drops a text that only repeats the name of the field beside it.
 func withoutLabels(nodes []*node) []*node {
+	const labelMarks = " *:"
 	names := func(i int, text string) bool {
-		return i >= 0 && i < len(nodes) && nodes[i].isField() && strings.Contains(nodes[i].Name, text)
+		return i >= 0 && i < len(nodes) && nodes[i].isField() && strings.Trim(nodes[i].Name, labelMarks) == strings.Trim(text, labelMarks)
 	}
 	var kept []*node
 	for i, n := range nodes {

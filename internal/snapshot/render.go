@@ -60,18 +60,14 @@ func (r *renderer) shows(n *node, prose bool) bool {
 
 func (r *renderer) addNode(n *node, depth int, prose bool) {
 	prose = prose || n.is("alert", "alertdialog", "status", "textbox", "searchbox", "combobox", "spinbutton")
-	value, children := n.Value, n.children
-	if n.Secret {
-		value = r.masker.Secret(value)
-	}
+	value, children := n.maskedValue(r.masker), n.children
 	switch {
 	case !prose || value != "":
 	case len(children) == 1 && children[0].isText():
-		value, children = children[0].Value, nil
+		value, children = children[0].maskedValue(r.masker), nil
 	case n.Role == "row" && len(children) > 0 && !slices.ContainsFunc(children, isMoreThanText):
-		value, children = joinCells(children), nil
+		value, children = r.masker.Text(joinCells(children)), nil
 	}
-	value = r.masker.Text(value)
 	name := r.masker.Text(n.Name)
 	r.lines = append(r.lines, line{depth: depth, role: n.Role, text: r.format(n, name, value), words: name + value})
 
@@ -81,6 +77,13 @@ func (r *renderer) addNode(n *node, depth int, prose bool) {
 		children, prose = append(slices.Clip(children[:maxBriefOptions]), more), true
 	}
 	r.add(children, depth+1, prose)
+}
+
+func (n *node) maskedValue(masker redact.Masker) string {
+	if n.Secret {
+		return masker.Secret(n.Value)
+	}
+	return masker.Text(n.Value)
 }
 
 func isMoreThanText(cell *node) bool {

@@ -22,9 +22,21 @@ type Options struct {
 	Find        string
 	Delta       bool
 	URLs        bool
+	Boxes       bool // list the usable elements with their boxes, instead of the outline
 	Reveal      bool
 	MaxChars    int // 0 for no limit
 	Page        int
+}
+
+// Check refuses options that make no sense.
+func (o Options) Check() error {
+	if o.Depth < 0 {
+		return fault.New(fault.Usage, "--depth cannot be negative").WithHint("--depth 1 shows the outermost level")
+	}
+	if o.Boxes && (o.Delta || o.Find != "" || o.Depth > 0) {
+		return fault.New(fault.Usage, "--boxes is a flat list, and cannot go with --delta, --find or --depth").WithHint("narrow it with --target")
+	}
+	return CheckBudget(o.MaxChars, o.Page)
 }
 
 // Snapshot is one page of an outline.
@@ -32,6 +44,7 @@ type Snapshot struct {
 	Excerpt
 	Title string
 	Notes []string
+	Refs  []Ref // with Boxes
 }
 
 // history is what a tab's deltas are taken against.
@@ -67,20 +80,23 @@ func (h *history) record(now *tree, options Options) *tree {
 
 // Take reads the tab and renders it.
 func Take(ctx context.Context, tab *page.Tab, options Options) (Snapshot, error) {
-	if options.Depth < 0 {
-		return Snapshot{}, fault.New(fault.Usage, "--depth cannot be negative")
-	}
-	now, err := read(ctx, tab, options.Target, readOptions{URLs: options.URLs})
+	now, err := read(ctx, tab, options.Target, readOptions{URLs: options.URLs, Boxes: options.Boxes})
 	if err != nil {
 		return Snapshot{}, err
 	}
-	before := page.State[history](tab).record(now, options)
-	text, notes := compose(before, now, options)
-	excerpt, err := Cut(text, options.MaxChars, options.Page)
-	if note := excerpt.Note(); note != "" {
-		notes = append(notes, note+", --find TEXT the lines with that text")
+	masker := redact.Masker{Reveal: options.Reveal}
+	taken := Snapshot{Title: masker.Text(now.title), Notes: now.notes}
+	var text string
+	if options.Boxes {
+		taken.Refs = appendRefs([]Ref{}, now.nodes, masker)
+		text = listRefs(taken.Refs)
+	} else {
+		text, taken.Notes = compose(page.State[history](tab).record(now, options), now, options)
 	}
-	return Snapshot{Excerpt: excerpt, Title: redact.Masker{Reveal: options.Reveal}.Text(now.title), Notes: notes}, err
+	if taken.Excerpt, err = Cut(text, options.MaxChars, options.Page); taken.Note() != "" {
+		taken.Notes = append(taken.Notes, taken.Note()+", --find TEXT the lines with that text")
+	}
+	return taken, err
 }
 
 func compose(before, now *tree, options Options) (text string, notes []string) {

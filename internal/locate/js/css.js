@@ -25,7 +25,7 @@ function followSelector(scope, selector) {
   let current = [];
   for (const [i, compound] of selector.entries()) {
     const reached = compound.scope
-      ? [scopeElement].filter((el) => el.matches(compound.native))
+      ? [scopeElement].filter((el) => fitsCss(el, compound.native))
       : followCombinator(i ? current : [compound.combinator === " " ? scope : scopeElement], compound);
     const pseudos = compound.pseudos;
     current = pseudos ? reached.filter((el) => pseudos.every((pseudo) => matchesPseudo(el, pseudo))) : reached;
@@ -44,7 +44,7 @@ function followCombinator(from, { combinator, native }) {
   const reached = new Set();
   for (const el of /** @type {Element[]} */ (from)) {
     if (combinator === ">") {
-      for (const child of [...el.children, ...(el.shadowRoot?.children ?? [])]) reached.add(child);
+      for (const child of [...childElementsOf(el), ...(el.shadowRoot?.children ?? [])]) reached.add(child);
       continue;
     }
     for (let next = el.nextElementSibling; next && !reached.has(next); next = next.nextElementSibling) {
@@ -52,7 +52,7 @@ function followCombinator(from, { combinator, native }) {
       if (combinator === "+") break;
     }
   }
-  return [...reached].filter((el) => el.matches(native));
+  return [...reached].filter((el) => fitsCss(el, native));
 }
 
 /** @param {SearchScope[]} scopes */

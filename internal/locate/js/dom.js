@@ -49,6 +49,23 @@ function squeezeSpace(text) {
 }
 
 /**
+ * el.matches, which in a form may be a field of that name.
+ * @param {Element} el
+ * @param {string} css
+ */
+function fitsCss(el, css) {
+  return Element.prototype.matches.call(el, css);
+}
+
+/**
+ * el.children, which in a booking form is often a field.
+ * @param {Element} el
+ */
+function childElementsOf(el) {
+  return [...el.childNodes].filter((child) => child instanceof Element);
+}
+
+/**
  * The parent element, or the host at the top of a shadow root.
  * @param {Node} node
  * @returns {Element | null}

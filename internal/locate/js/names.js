@@ -110,7 +110,7 @@ function embeddedValue(el, role) {
  * @param {Element} field
  */
 function holdsSecret(field) {
-  if (field.matches("[type=password i],[autocomplete*=password i]")) secretFields.add(field);
+  if (fitsCss(field, "[type=password i],[autocomplete*=password i]")) secretFields.add(field);
   return secretFields.has(field) || !["", "none"].includes(getComputedStyle(field).getPropertyValue("-webkit-text-security"));
 }
 

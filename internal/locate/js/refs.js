@@ -65,7 +65,7 @@ function leadingText(el) {
   const add = (/** @type {Node} */ node) => {
     if (text.length > 2 * maxTextName) return;
     if (node instanceof Text) text = (text + node.data).replace(/\s+/g, " ");
-    if (!(node instanceof Element) || tagsWithoutText.has(node.localName) || node.matches("textarea,select")) return;
+    if (!(node instanceof Element) || tagsWithoutText.has(node.localName) || fitsCss(node, "textarea,select")) return;
     const style = getComputedStyle(node);
     if (style.display === "none" || (style.visibility !== "visible" && getComputedStyle(el).visibility === "visible")) return;
     const gap = style.display === "inline" && node.localName !== "br" ? "" : " ";

@@ -68,7 +68,7 @@ function isPresentational(role) {
 /** @param {Element} el */
 function resistsPresentation(el) {
   const focusable = ":is(a[href],area[href],button,input,select,textarea,details,[tabindex]):not(:disabled)";
-  return el.matches(globalAriaAttributes) || el.matches(focusable);
+  return fitsCss(el, globalAriaAttributes) || fitsCss(el, focusable);
 }
 
 const partsOfListsAndTables = wordSet("li dt dd tr td th thead tbody tfoot");
@@ -165,7 +165,7 @@ const rolesThatDisable = wordSet(`application button checkbox columnheader combo
  * @param {Element} el
  */
 function isDisabledControl(el) {
-  return el.matches(":disabled") || (isUnderAriaDisabled(el) && rolesThatDisable.has(roleOf(el)));
+  return fitsCss(el, ":disabled") || (isUnderAriaDisabled(el) && rolesThatDisable.has(roleOf(el)));
 }
 
 /**
@@ -181,7 +181,7 @@ function isUnderAriaDisabled(el) {
 
 /** @param {Element} el */
 function isReadOnlyControl(el) {
-  return el.matches(":is(input,textarea,select)[readonly],[aria-readonly=true]:not(input,textarea,select)");
+  return fitsCss(el, ":is(input,textarea,select)[readonly],[aria-readonly=true]:not(input,textarea,select)");
 }
 
 /**

@@ -109,7 +109,7 @@ function markdownTagOf(el) {
  * @param {Element} el
  */
 function controlText(el) {
-  if (!el.matches("input,textarea,select")) return "";
+  if (!fitsCss(el, "input,textarea,select")) return "";
   if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) return el.checked ? "☑" : "☐";
   return holdsSecret(el) ? "" : (buttonValueOf(el) ?? fieldValueOf(el));
 }

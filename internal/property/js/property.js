@@ -25,7 +25,7 @@ function readProperty(el, what, names) {
     case "disabled":
       return { value: isDisabledControl(control) === (what === "disabled") };
     case "editable": {
-      const takesText = control.matches(":read-write,select,input:not([type=button],[type=submit],[type=reset],[type=image])");
+      const takesText = fitsCss(control, ":read-write,select,input:not([type=button],[type=submit],[type=reset],[type=image])");
       return { value: takesText && !isDisabledControl(control) && !isReadOnlyControl(control) };
     }
     case "checked": {
@@ -52,9 +52,9 @@ function cssPropertyName(name) {
 /** @param {Element} el */
 function currentValueOf(el) {
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.value).join("\n");
-  if (el.matches("input,textarea,output,option,progress,meter")) return String(Reflect.get(el, "value"));
+  if (fitsCss(el, "input,textarea,output,option,progress,meter")) return String(Reflect.get(el, "value"));
   if (el.ariaValueNow !== null) return el.ariaValueNow;
-  const holdsText = el.matches(":read-write") || ["textbox", "searchbox", "combobox"].includes(roleOf(el));
+  const holdsText = fitsCss(el, ":read-write") || ["textbox", "searchbox", "combobox"].includes(roleOf(el));
   return holdsText ? visibleTextOf(el) : null;
 }
 
@@ -64,7 +64,7 @@ function currentValueOf(el) {
  */
 function visibleTextOf(el) {
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
-  const composed = shadowRootsIn(el).length > 0 || el.matches("slot,:has(slot)");
+  const composed = shadowRootsIn(el).length > 0 || fitsCss(el, "slot,:has(slot)");
   if (!composed) return el instanceof HTMLElement ? el.innerText : el.textContent;
   let text = "";
   const add = (/** @type {Element} */ inner, /** @type {Sight} */ outer) => {

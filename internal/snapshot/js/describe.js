@@ -39,15 +39,15 @@ function takesClicks(el, role, startsPointer) {
   if (el === document.body || el === document.documentElement) return false;
   if (startsPointer) return true;
   if (!el.hasAttributes()) return false;
-  if (el.matches("[onclick],[ondblclick],[onmousedown],[onmouseup],[onpointerdown],[draggable=true]")) return true;
-  return (role === "generic" || tablePartRoles.has(role)) && el.matches("[tabindex]:not([tabindex^='-'],pre)") && isVisible(el);
+  if (fitsCss(el, "[onclick],[ondblclick],[onmousedown],[onmouseup],[onpointerdown],[draggable=true]")) return true;
+  return (role === "generic" || tablePartRoles.has(role)) && fitsCss(el, "[tabindex]:not([tabindex^='-'],pre)") && isVisible(el);
 }
 
 /**
  * The node for el, or null where el is only a wrapper.
  * @param {Element} el
  * @param {Sight} sight
- * @param {{startsPointer: boolean, inControl: boolean, inert: boolean, depth: number}} place
+ * @param {{startsPointer: boolean, inControl: boolean, inClickable: boolean, inert: boolean, depth: number}} place
  * @returns {SnapshotNode | null}
  */
 function snapshotNodeOf(el, sight, place) {
@@ -56,7 +56,9 @@ function snapshotNodeOf(el, sight, place) {
   const control = controlRoles.has(role);
   const clickable = !control && !mediaRoles.has(role) && !scrolls && takesClicks(el, role, place.startsPointer && !place.inControl);
   const usable = control || clickable || scrolls || mediaRoles.has(role);
-  if (!usable && !structureRoles.has(role) && !rolesShownIfNamed.has(role)) return null;
+  if (!usable && !structureRoles.has(role) && (!rolesShownIfNamed.has(role) || sight.muted)) return null;
+  const isPicture = el.localName === "img";
+  if (!usable && role === "img" && !isPicture && place.inClickable) return null;
 
   if (usable) role = shownRole(el);
   // The name of a row or cell would only repeat its content.
@@ -66,9 +68,9 @@ function snapshotNodeOf(el, sight, place) {
   /** @type {SnapshotNode} */
   const node = { depth: place.depth, role };
   if (name) node.name = name;
-  if ((usable && (!place.inert || role === "iframe")) || (role === "img" && !place.inControl)) node.id = refIdOf(el, role, name);
+  if ((usable && (!place.inert || role === "iframe")) || (isPicture && !place.inControl)) node.id = refIdOf(el, role, name);
   const states = statesOf(el instanceof HTMLLabelElement ? (el.control ?? el) : el, role);
-  if (clickable) states.push(el.matches("[draggable=true]") ? "draggable" : "clickable");
+  if (clickable) states.push(fitsCss(el, "[draggable=true]") ? "draggable" : "clickable");
   if (scrolls) states.push("scrollable");
   if (usable && place.inert) states.push("inert");
   if (states.length) node.states = states;
@@ -85,9 +87,9 @@ function statesOf(el, role) {
   const states = [];
   if (role === "heading") states.push(`level=${ariaStateOf(el, "level") || 2}`);
   if (el.localName === "summary") states.push(el.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
-  if (el.matches(":focus") || (el === document.activeElement && !el.shadowRoot)) states.push("focused");
+  if (fitsCss(el, ":focus") || (el === document.activeElement && !el.shadowRoot)) states.push("focused");
   if (controlRoles.has(role) && isDisabledControl(el)) states.push("disabled");
-  if (!el.matches("input,textarea,select,[aria-checked],[aria-pressed],[aria-selected],[aria-expanded],[aria-current],[aria-sort],[aria-required],[aria-readonly],[aria-busy]")) return states;
+  if (!fitsCss(el, "input,textarea,select,[aria-checked],[aria-pressed],[aria-selected],[aria-expanded],[aria-current],[aria-sort],[aria-required],[aria-readonly],[aria-busy]")) return states;
 
   for (const state of ["checked", "pressed", "selected"]) {
     const value = ariaStateOf(el, state);
@@ -97,7 +99,7 @@ function statesOf(el, role) {
   if (el.ariaExpanded) states.push(el.ariaExpanded === "true" ? "expanded" : "collapsed");
   if (el.ariaCurrent && el.ariaCurrent !== "false") states.push("current");
   if (el.ariaSort === "ascending" || el.ariaSort === "descending") states.push(el.ariaSort);
-  if (el.matches(":required,[aria-required=true]")) states.push("required");
+  if (fitsCss(el, ":required,[aria-required=true]")) states.push("required");
   if (role !== "combobox" && isReadOnlyControl(el)) states.push("readonly");
   if (el.ariaBusy === "true") states.push("busy");
   if (el instanceof HTMLInputElement && typesWithAFormat.has(el.type)) states.push(`type=${el.type}`);
@@ -117,7 +119,7 @@ function addFieldDetails(node, el) {
   if (value && holdsSecret(el)) node.secret = true;
   const placeholder = squeezeSpace(placeholderOf(el) ?? "");
   if (!value && placeholder && placeholder !== node.name) (node.states ??= []).push(`placeholder=${JSON.stringify(placeholder)}`);
-  if (!el.matches(":user-invalid,[aria-invalid]:not([aria-invalid=false],[aria-invalid=''])")) return;
+  if (!fitsCss(el, ":user-invalid,[aria-invalid]:not([aria-invalid=false],[aria-invalid=''])")) return;
   (node.states ??= []).push("invalid");
   const messages = [...elementsNamedBy(el, "aria-errormessage"), ...elementsNamedBy(el, "aria-describedby")].filter(isVisible);
   node.problem = squeezeSpace([...new Set(messages)].map((message) => message.textContent).join(" ")) || Reflect.get(el, "validationMessage");

@@ -24,7 +24,7 @@ function modalLayers() {
 
 /** @param {Element} el */
 function isOpenModal(el) {
-  if (el.matches("dialog:modal")) return isRendered(el);
+  if (fitsCss(el, "dialog:modal")) return isRendered(el);
   if (el.ariaModal !== "true" && !hidesRestOfPage(el)) return false;
   // A closed drawer often stays in the page, moved aside or faded out.
   const box = el.getBoundingClientRect();
@@ -39,14 +39,14 @@ function isOpenModal(el) {
  */
 function hidesRestOfPage(el) {
   const { usable, hidden } = remembered(partsOfBody, document);
-  return hidden > 0 && usable.length > 0 && usable.every((part) => part.contains(el)) && !usable[0].matches(":has(main,h1)");
+  return hidden > 0 && usable.length > 0 && usable.every((part) => part.contains(el)) && !fitsCss(usable[0], ":has(main,h1)");
 }
 
 /** @param {Document} root */
 function partsOfBody(root) {
   const parts = [...(root.body?.children ?? [])].filter((part) => part.querySelector("a[href],button,input,[role]:not([role=status],[role=alert])") && isRendered(part));
-  const usable = parts.filter((part) => !part.matches("[aria-hidden=true],[inert]"));
-  const coversPage = usable.some((part) => [part, ...part.children].some((el) => getComputedStyle(el).position === "fixed"));
+  const usable = parts.filter((part) => !fitsCss(part, "[aria-hidden=true],[inert]"));
+  const coversPage = usable.some((part) => [part, ...childElementsOf(part)].some((el) => getComputedStyle(el).position === "fixed"));
   return { usable, hidden: coversPage ? parts.length - usable.length : 0 };
 }
 
@@ -69,7 +69,7 @@ function floatsOverModal(layer, modal) {
   const live = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive]";
   const follows = modal.compareDocumentPosition(layer) & Node.DOCUMENT_POSITION_FOLLOWING;
   // The container of toasts has no size of its own, or lets clicks through.
-  const notices = layer.matches(live) ? [layer] : [...layer.querySelectorAll(live)];
+  const notices = fitsCss(layer, live) ? [layer] : [...layer.querySelectorAll(live)];
   const passesClicks = (/** @type {Element} */ el) => getComputedStyle(el).pointerEvents === "none";
   return Boolean(follows && isUncovered(layer)) || (notices.length > 0 && (passesClicks(layer) || isUncovered(layer)));
 }

@@ -7,11 +7,12 @@
  * @property {boolean} shown Its own text and box show. If not, something inside it still may.
  * @property {boolean} row Its children stand side by side.
  * @property {boolean} keepsSpace
+ * @property {boolean} muted It is under aria-hidden.
  * @property {Element | null} collapsed The box around it that has no room and clips what is inside.
  */
 
 /** @type {Sight} */
-const outermostSight = { style: null, flow: "block", shown: true, row: false, keepsSpace: false, collapsed: null };
+const outermostSight = { style: null, flow: "block", shown: true, row: false, keepsSpace: false, muted: false, collapsed: null };
 
 const neverSeenTags = wordSet("script style noscript template head title desc metadata defs symbol clipPath mask marker pattern");
 const tagsWithUnseenChildren = wordSet("iframe frame textarea select video audio canvas progress meter");
@@ -29,12 +30,17 @@ function sightOf(el, outer) {
   const display = style.display;
   if (display === "none" || display === "") return null;
 
+  // Transparency alone hides nothing: the real input of a styled control has it, and a button that shows on hover.
+  const muted = outer.muted || el.ariaHidden === "true";
+  if (muted && style.opacity === "0") return null;
+
   let collapsed = outer.collapsed;
   if (collapsed && escapesClipping(el, style, collapsed)) collapsed = null;
   const visible = style.visibility === "visible";
   if (display === "inline" || display === "contents") {
     const row = display === "contents" && outer.row;
-    return { style, flow: tag === "br" || tag === "text" ? "block" : "inline", shown: visible && !collapsed, row, keepsSpace: outer.keepsSpace, collapsed };
+    const flow = tag === "br" || tag === "text" ? "block" : "inline";
+    return { style, flow, shown: visible && !collapsed, row, keepsSpace: outer.keepsSpace, muted, collapsed };
   }
   if (style.contentVisibility === "hidden") return null;
   const shown = visible && !collapsed;
@@ -46,6 +52,7 @@ function sightOf(el, outer) {
     shown: shown && (!collapsed || tag === "input"),
     row: display.endsWith("flex") && style.flexDirection.startsWith("row"),
     keepsSpace: style.whiteSpaceCollapse !== "collapse",
+    muted,
     collapsed,
   };
 }

@@ -30,7 +30,7 @@ function snapshotElement(el, options) {
 function snapshotNodes(roots, options) {
   /** @type {SnapshotNode[]} */
   const nodes = [];
-  const place = { depth: 0, startsPointer: false, inControl: false, inert: false };
+  const place = { depth: 0, startsPointer: false, inControl: false, inClickable: false, inert: false };
   let run = "";
   let runKeepsSpace = false;
   let inCode = false;
@@ -57,7 +57,7 @@ function snapshotNodes(roots, options) {
     const sight = sightOf(el, outer);
     // An icon's ligature or glyph adds nothing to its control's name.
     if (!sight || (place.inControl && el.ariaHidden === "true" && !/\d|\w\s\w/.test(el.textContent ?? ""))) return;
-    const { depth, inControl, inert } = place;
+    const { depth, inControl, inClickable, inert } = place;
     const wasInCode = inCode;
     const pointer = sight.style?.cursor === "pointer";
     place.startsPointer = pointer && !outerPointer;
@@ -69,6 +69,7 @@ function snapshotNodes(roots, options) {
       addExtras(node, el, options);
       if (el instanceof HTMLSelectElement) addOptionNodes(nodes, el, depth + 1);
       place.depth++;
+      place.inClickable ||= pointer && Boolean(node.id && node.name);
       place.inControl ||= Boolean(node.name) && rolesNamedByContent.has(node.role) && controlRoles.has(node.role);
     } else {
       separate(sight);
@@ -88,6 +89,7 @@ function snapshotNodes(roots, options) {
     else separate(sight);
     place.depth = depth;
     place.inControl = inControl;
+    place.inClickable = inClickable;
     place.inert = inert;
     inCode = wasInCode;
   };

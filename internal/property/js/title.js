@@ -1,0 +1,3 @@
+function documentTitle() {
+  return document.title;
+}
