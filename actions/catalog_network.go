@@ -1,5 +1,7 @@
 package actions
 
 func networkOperations() []*Operation {
-	return []*Operation{}
+	return []*Operation{
+		consoleOp().operation(), networkOp().operation(), routeOp().operation(), unrouteOp().operation(),
+	}
 }

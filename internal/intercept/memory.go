@@ -44,7 +44,9 @@ func (r *Reach) Recall(data json.RawMessage) {
 		return
 	}
 	for _, route := range slices.Backward(kept.Routes) {
-		_, _ = r.AddRoute(*route) // It was accepted before.
+		if checked, err := NewRoute(*route); err == nil {
+			r.AddRoute(checked)
+		}
 	}
 	for origin, remembered := range kept.Logins {
 		login := Login{Header: remembered.Header}

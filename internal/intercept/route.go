@@ -1,6 +1,7 @@
 package intercept
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -9,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/http/httpguts"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
@@ -34,9 +37,9 @@ func (r Route) String() string {
 	return strings.TrimSpace(r.Method + " " + r.Pattern + " -> " + answer)
 }
 
-// compileGlob reads a pattern. Without a star it is any part of the URL. With one it must reach the
+// CompileGlob reads a pattern. Without a star it is any part of the URL. With one it must reach the
 // URL's end, or the end of its path. A star is any text, and {a,b} is either.
-func compileGlob(glob string) (*regexp.Regexp, error) {
+func CompileGlob(glob string) (*regexp.Regexp, error) {
 	var source strings.Builder
 	depth := 0
 	for _, r := range strings.ReplaceAll(glob, "/**/", "/\x00") {
@@ -76,22 +79,28 @@ func compileGlob(glob string) (*regexp.Regexp, error) {
 	return matcher, nil
 }
 
-// AddRoute adds a route ahead of the others, in place of one with its pattern and method. It returns it with its defaults.
-func (r *Reach) AddRoute(route Route) (_ Route, err error) {
-	if route.matcher, err = compileGlob(route.Pattern); err != nil {
-		return Route{}, err
+// NewRoute checks a route and gives it its defaults.
+func NewRoute(route Route) (_ *Route, err error) {
+	if route.matcher, err = CompileGlob(route.Pattern); err != nil {
+		return nil, err
 	}
 	route.Method, route.Status = strings.ToUpper(route.Method), cmp.Or(route.Status, http.StatusOK)
 	if route.Status < 200 || route.Status > 599 || route.Status == http.StatusProxyAuthRequired {
-		return Route{}, fault.New(fault.Usage, "cannot answer with status %d", route.Status).WithHint("give one from 200 to 599, other than 407")
+		return nil, fault.New(fault.Usage, "cannot answer with status %d", route.Status).WithHint("give one from 200 to 599, other than 407")
 	}
-	route.ContentType = cmp.Or(route.ContentType, guessType(route))
+	if route.ContentType = cmp.Or(route.ContentType, guessType(route)); !httpguts.ValidHeaderFieldValue(route.ContentType) {
+		return nil, fault.New(fault.Usage, "the content type is not one line of text").WithHint("give one such as application/json")
+	}
+	return &route, nil
+}
+
+// AddRoute puts a route from NewRoute ahead of the others, in place of one with its pattern and method.
+func (r *Reach) AddRoute(route *Route) {
 	r.mu.Lock()
 	others := slices.DeleteFunc(slices.Clone(r.routes), func(old *Route) bool { return old.Pattern == route.Pattern && old.Method == route.Method })
-	r.routes = append([]*Route{&route}, others...)
+	r.routes = append([]*Route{route}, others...)
 	r.mu.Unlock()
 	r.refresh()
-	return route, nil
 }
 
 // guessType goes by the pattern for what browsers refuse under another type, and else by the body.
@@ -101,7 +110,7 @@ func guessType(route Route) string {
 		return "text/css; charset=utf-8"
 	case strings.HasSuffix(route.Pattern, ".js"), strings.HasSuffix(route.Pattern, ".mjs"):
 		return "text/javascript; charset=utf-8"
-	case json.Valid(route.Body):
+	case json.Valid(bytes.TrimPrefix(route.Body, []byte("\ufeff"))):
 		return "application/json"
 	}
 	return http.DetectContentType(route.Body)

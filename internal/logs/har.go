@@ -7,13 +7,18 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"runtime/debug"
 	"strings"
 )
 
 type object = map[string]any
 
 // WriteHAR writes the exchanges as HAR 1.2, one at a time. It returns how many lack a body that they had.
-func WriteHAR(ctx context.Context, w io.Writer, version string, exchanges []Exchange) (missing int, err error) {
+func WriteHAR(ctx context.Context, w io.Writer, exchanges []Exchange) (missing int, err error) {
+	version := "unknown"
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version = build.Main.Version
+	}
 	creator, _ := json.Marshal(object{"name": "vera-browser", "version": version})
 	if _, err := io.WriteString(w, `{"log":{"version":"1.2","creator":`+string(creator)+`,"entries":[`+"\n"); err != nil {
 		return 0, err

@@ -66,6 +66,14 @@ func Mark(tab *page.Tab) Position {
 	return l.now
 }
 
+// Load numbers the tab's present document, as Message.Load does.
+func Load(tab *page.Tab) int {
+	l := page.State[log](tab)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.documents
+}
+
 // SinceLoad returns the moment just before the tab's present document was asked for.
 func SinceLoad(tab *page.Tab) Position {
 	l := page.State[log](tab)
