@@ -120,9 +120,9 @@ func (b *Browser) Pages(t testing.TB) (urls []string) {
 }
 
 // Own starts a browser for one test, which may kill or freeze it.
-func Own(t testing.TB, port string) *Browser {
+func Own(t testing.TB, port string, flags ...string) *Browser {
 	t.Helper()
-	b, err := Launch(port)
+	b, err := Launch(port, flags...)
 	if err != nil {
 		t.Fatal(err)
 	}
