@@ -53,7 +53,11 @@ func (cfg *Config) Check() error {
 	if cfg.invalid != nil {
 		return cfg.invalid
 	}
-	return normalize(cfg, ConfigFields(), Caller{})
+	if err := normalize(cfg, ConfigFields(), Caller{}); err != nil {
+		return err
+	}
+	_, err := cfg.network()
+	return err
 }
 
 // With returns cfg with each field that other sets.

@@ -47,6 +47,7 @@ type BrowserHealth struct {
 	Error       *Error          `json:"error,omitempty"`
 
 	lastStage time.Time
+	notes     []string
 }
 
 func (b *BrowserHealth) passed(stage cdpclient.Stage) {
@@ -124,6 +125,9 @@ func health(ctx context.Context, c *call, in *HealthInput) (result HealthResult,
 		err = attempt()
 	}
 	for _, browser := range result.Browsers {
+		for _, note := range browser.notes {
+			c.note("%s", note)
+		}
 		if !browser.Healthy && !errors.Is(err, browser.Error) {
 			c.note("%v", browser.Error)
 		}
@@ -191,7 +195,7 @@ func (b *BrowserHealth) finish(ctx context.Context, cfg Config, conn *cdpclient.
 	defer func() { _ = c.s.stop(context.WithoutCancel(ctx), c) }()
 	if err = b.render(ctx, c, conn); err == nil {
 		b.passed(cdpclient.StageRender)
-		b.Healthy, b.FailedStage = true, ""
+		b.Healthy, b.FailedStage, b.notes = true, "", c.notes
 		return *b
 	}
 	known := fault.From(err)

@@ -196,6 +196,7 @@ func historyOp(name, summary string, steps int) declaration[MoveInput, PageResul
 				if err != nil {
 					return err
 				}
+				c.s.reach.expect(tab, entry.URL)
 				return c.wait(ctx, tab, in.Waiting, func(ctx context.Context, wait page.Wait) (*page.Unsettled, error) {
 					return tab.Revisit(ctx, entry, wait)
 				})
@@ -223,6 +224,7 @@ func reloadOp() declaration[MoveInput, PageResult] {
 			}
 			return c.move(ctx, tab, func(ctx context.Context, tab *page.Tab) error {
 				if tab == old {
+					c.s.reach.expect(tab, tab.URL())
 					return c.wait(ctx, tab, in.Waiting, tab.Reload)
 				}
 				if old.URL() == "about:blank" {

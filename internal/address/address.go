@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 
@@ -102,7 +103,7 @@ func parseWeb(scheme, text string) (string, error) {
 	}
 	invalid := fault.New(fault.Usage, "%q is not a host", authority).WithHint("give a URL such as localhost:5173 or https://example.com")
 	parsed, err := url.Parse("//" + authority)
-	if err != nil || parsed.Hostname() == "" {
+	if err != nil || parsed.Hostname() == "" || !utf8.ValidString(parsed.Host) {
 		return "", invalid
 	}
 	host := parsed.Hostname()

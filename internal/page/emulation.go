@@ -103,6 +103,10 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 		send("Emulation.setLocaleOverride", emulation.NewSetLocaleOverrideArgs().SetLocale(next.Locale))
 	}
 	if old.Timezone != next.Timezone {
+		if old.Timezone != "" {
+			// Chrome checks a name only where no override is in place.
+			send("Emulation.setTimezoneOverride", emulation.NewSetTimezoneOverrideArgs(""))
+		}
 		send("Emulation.setTimezoneOverride", emulation.NewSetTimezoneOverrideArgs(next.Timezone))
 	}
 	if previous == nil {
