@@ -1,0 +1,117 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+//go:embed playwright.mjs
+var playwrightDriver string
+
+type agentBrowser struct {
+	shell
+	folder string
+}
+
+// startAgentBrowser uses its native binary, without the Node launcher in front.
+func startAgentBrowser(ctx context.Context, s settings, endpoint string) (contender, error) {
+	folder, native := filepath.Join(s.scratch, "agent"), "agent-browser-linux-"+strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
+	a := agentBrowser{shell{filepath.Join(s.modules, "agent-browser", "bin", native), []string{"AGENT_BROWSER_SOCKET_DIR=" + folder, "HOME=" + folder}}, folder}
+	_, err := a.run(ctx, "connect", endpoint)
+	if err == nil {
+		_, err = a.run(ctx, "set", "viewport", "1280", "800")
+	}
+	return a, err
+}
+
+func (a agentBrowser) do(ctx context.Context, w work, t turn) (output string, err error) {
+	if w.agent == nil {
+		return "", errSitsOut
+	}
+	for _, command := range w.agent {
+		if output, err = a.run(ctx, strings.Split(t.fill(strings.Join(command, "\n")), "\n")...); err != nil {
+			break
+		}
+	}
+	return output, err
+}
+
+func (a agentBrowser) pid(context.Context) int {
+	text, _ := os.ReadFile(filepath.Join(a.folder, "default.pid"))
+	pid, _ := strconv.Atoi(strings.TrimSpace(string(text)))
+	return pid
+}
+
+// lineProcess is a child that takes and gives lines of JSON.
+type lineProcess struct {
+	process *exec.Cmd
+	in      io.WriteCloser
+	out     *bufio.Reader
+	lastID  int
+}
+
+func startLines(process *exec.Cmd) (*lineProcess, error) {
+	in, _ := process.StdinPipe()
+	out, _ := process.StdoutPipe()
+	return &lineProcess{process: process, in: in, out: bufio.NewReaderSize(out, 1<<16)}, process.Start()
+}
+
+// call makes a JSON-RPC call and returns its result.
+func (p *lineProcess) call(ctx context.Context, method string, params any) (gjson.Result, error) {
+	defer context.AfterFunc(ctx, func() { _ = p.process.Process.Kill() })()
+	p.lastID++
+	if err := json.NewEncoder(p.in).Encode(object{"jsonrpc": "2.0", "id": p.lastID, "method": method, "params": params}); err != nil {
+		return gjson.Result{}, err
+	}
+	for {
+		line, err := p.out.ReadString('\n')
+		if reply := gjson.Parse(line); err != nil {
+			return reply, err
+		} else if reply.Get("id").Int() == int64(p.lastID) && !reply.Get("method").Exists() {
+			if refusal := reply.Get("error"); refusal.Exists() {
+				return reply, errors.New(refusal.String())
+			}
+			return reply.Get("result"), nil
+		}
+	}
+}
+
+func (p *lineProcess) pid(context.Context) int { return p.process.Process.Pid }
+
+func (p *lineProcess) close() { _, _, _ = p.in.Close(), p.process.Process.Kill(), p.process.Wait() }
+
+type playwright struct{ *lineProcess }
+
+func startPlaywright(ctx context.Context, s settings, endpoint string) (contender, error) {
+	process := exec.CommandContext(ctx, "node", "--input-type=module", "--eval", playwrightDriver, endpoint) //nolint:gosec // the contender
+	process.Dir, process.Stderr = filepath.Dir(s.modules), os.Stderr
+	lines, err := startLines(process)
+	return playwright{lines}, err
+}
+
+func (p playwright) open(ctx context.Context, url string) error {
+	_, err := p.call(ctx, "open", turn{URL: url, N: -1})
+	return err
+}
+
+func (p playwright) do(ctx context.Context, w work, t turn) (string, error) {
+	if w.playwright == "" {
+		return "", errSitsOut
+	}
+	result, err := p.call(ctx, w.playwright, t)
+	return result.Str, err
+}
