@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/profile"
 )
 
@@ -39,7 +40,7 @@ func (s *Session) SaveState(ctx context.Context, in SaveStateInput) (StateResult
 func stateSaveOp() declaration[SaveStateInput, StateResult] {
 	return declaration[SaveStateInput, StateResult]{
 		Spec: Spec{
-			Name: "state save", Group: "Session", Timeout: loadTimeout,
+			Name: "state save", Group: "Session", Timeout: loadTimeout, ShellOnly: true, // the file holds the secrets unmasked
 			Summary: "Save cookies, local storage and IndexedDB as a Playwright storageState file", Examples: []string{"state save auth.json"},
 		},
 		handle: func(ctx context.Context, c *call, in *SaveStateInput) (StateResult, error) {
@@ -86,7 +87,9 @@ func stateLoadOp() declaration[LoadStateInput, StateResult] {
 				return StateResult{}, err
 			}
 			loaded, err := profile.Load(ctx, browser, state)
-			c.noteAll(loaded.Notes)
+			if c.noteAll(loaded.Notes); err == nil && loaded.Cookies+loaded.Origins == 0 && len(state.Cookies) > 0 {
+				err = fault.New(fault.NoEffect, "none of the cookies in %s could be set", in.File).WithHint("log in again and save a new file")
+			}
 			return StateResult{Path: in.File, Cookies: loaded.Cookies, Origins: loaded.Origins, loaded: true}, err
 		},
 	}

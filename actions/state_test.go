@@ -84,6 +84,16 @@ func TestStateCarriesEveryOriginAndKindOfValue(t *testing.T) {
 	hasLogin(t, other, site.Other, left)
 }
 
+func TestStateCarriesMegabytesOfText(t *testing.T) {
+	t.Parallel()
+	const text = `'é😀"'.repeat(400_000)`
+	s, site := newSession(t), loginSite(t)
+	loginAt(t, s, site.URL, "localStorage.large = "+text+", ''")
+	other := newSession(t, actions.Config{State: saveState(t, s).Path})
+	hasLogin(t, other, site.URL, "")
+	holds(t, other, "localStorage.large === "+text, true)
+}
+
 func TestStateLoadsUnderAPageThatHoldsItsDatabaseOpen(t *testing.T) {
 	t.Parallel()
 	first, second, site := newSession(t), newSession(t), loginSite(t)
@@ -154,6 +164,8 @@ func TestStateLoadTakesTheGoodCookiesAndNamesABadOne(t *testing.T) {
 	must(again.LoadState(t.Context(), actions.LoadStateInput{File: saveState(t, s).Path}))(t)
 	cookiesAre(t, again, actions.CookiesInput{},
 		"chip=1; Domain=a.test; Path=/; Secure; SameSite=None; Partitioned=https://b.test", "firefox=1; Domain=a.test; Path=/")
+	_, err := s.LoadState(t.Context(), actions.LoadStateInput{File: stateFile(t, `{"cookies": [{"name": "old", "value": "1", "domain": "a.test", "expires": 5}]}`)})
+	failsWith(t, err, fault.NoEffect, "none of the cookies")
 }
 
 func TestBadStateCostsNothing(t *testing.T) {

@@ -87,10 +87,9 @@ func (c Cookie) Normalize() (Cookie, error) {
 		c.Secure = c.Secure || address.Scheme == "https"
 		c.URL = ""
 	}
-	if c.Domain == "" {
+	if c.Domain = browserHost(c.Domain); c.Domain == "" {
 		return c, errors.New("it has neither a domain nor a url")
 	}
-	c.Domain = browserHost(c.Domain)
 	if c.Path = cmp.Or(c.Path, "/"); c.Path[0] != '/' {
 		return c, fmt.Errorf("its path %q does not start with /", c.Path)
 	}
@@ -137,7 +136,7 @@ func browserHost(host string) string {
 	if strings.Count(host, ":") > 1 {
 		return "[" + strings.Trim(host, "[]") + "]"
 	}
-	if ascii, err := idna.ToASCII(host); err == nil {
+	if ascii, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host); err == nil {
 		return ascii
 	}
 	return host

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/vera-browser/vera-browser/internal/atomicfile"
+	"github.com/tidwall/gjson"
+
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/textfile"
 )
@@ -39,29 +39,6 @@ func ReadFile(path string) (State, error) {
 	return state, nil
 }
 
-// WriteFile writes a storageState file that only its owner can read.
-func WriteFile(path string, state State) error {
-	return document{State: state}.write(path)
-}
-
-func (d document) write(path string) error {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	if !slices.ContainsFunc(d.Origins, func(o Origin) bool { return len(o.IndexedDB) > 0 }) {
-		encoder.SetIndent("", "  ") // which would make a database many times larger
-	}
-	d.State = State{}.Merge(d.State) // an absent list is written as [], not null
-	if err := encoder.Encode(d); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	if data.Len() > MaxFileBytes {
-		return fault.New(fault.TooLarge, "the state for %s is over the limit of %d MB", path, MaxFileBytes>>20).
-			WithHint("keep fewer sites in one file or profile")
-	}
-	return atomicfile.WriteBytes(path, atomicfile.Private, data.Bytes())
-}
-
 func parse(data []byte) (State, error) {
 	var doc document
 	err := json.Unmarshal(data, &doc)
@@ -72,6 +49,12 @@ func parse(data []byte) (State, error) {
 		return State{}, explainJSON(data, err)
 	case doc.Cookies == nil && doc.Origins == nil:
 		return State{}, errNotState
+	}
+	// Either may be empty, so only the file's text shows that one is missing.
+	for i, cookie := range gjson.GetBytes(data, "cookies").Array() {
+		if cookie.Get("name").Type != gjson.String || cookie.Get("value").Type != gjson.String {
+			return State{}, fmt.Errorf("cookie %d lacks its name or value", i+1)
+		}
 	}
 	return doc.normalize()
 }

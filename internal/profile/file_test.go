@@ -77,7 +77,7 @@ func TestHandWrittenFileIsFilledIn(t *testing.T) {
 			{"name": "a", "value": "old", "domain": "xn--bcher-kva.test"},
 			{"name": "a", "value": "1", "url": "HTTPS://Bücher.test:8443/x", "sameSite": "strict", "expires": null},
 			{"name": "b", "value": "", "url": "http://[::1]:3000"}],
-		"origins": [{"origin": "https://Shop.test:443/"}]}`)))(t)
+		"origins": [{"origin": "https://Ｓhop.test:443/"}]}`)))(t)
 	equal(t, "state", got, State{
 		Cookies: []Cookie{
 			{Name: "a", Value: "1", Domain: "xn--bcher-kva.test", Path: "/", Expires: -1, Secure: true, SameSite: "Strict"},
@@ -96,14 +96,15 @@ func TestDamagedFilesNameTheirFault(t *testing.T) {
 		`[{"name": "a"}]`:               "not a storageState",
 		`{"name": "a package"}`:         "not a storageState",
 		`{"version": 2, "cookies": {}}`: "format version 2",
-		`{"cookies": [{"name": "a"}]}`:  `cookie 1 ("a"): it has neither`,
+		`{"cookies": [{"name": "a"}]}`:  "cookie 1 lacks its name or value",
 		`{"cookies": [{"value": 12}]}`:  "cookies.value cannot be a JSON number",
 
-		`{"cookies": [{"domain": "a.test", "sameSite": "no"}]}`:                         "not Strict, Lax or None",
-		`{"origins": [{"origin": "file:///etc"}]}`:                                      "not an http or https",
-		`{"origins": [{"origin": "http://a.test", "localStorage": [{"name": "a"}]}]}`:   "lacks its name or value",
-		`{"origins": [{"origin": "http://a.test", "localStorage": [{"value": null}]}]}`: "not a string",
-		`{"origins": [{"origin": "http://a.test", "indexedDB": [{"name": "d"}]}]}`:      `"d" lacks its version`,
+		`{"cookies": [{"name": "a", "value": ""}]}`:                                       `cookie 1 ("a"): it has neither`,
+		`{"cookies": [{"name": "", "value": "1", "domain": "a.test", "sameSite": "no"}]}`: "not Strict, Lax or None",
+		`{"origins": [{"origin": "file:///etc"}]}`:                                        "not an http or https",
+		`{"origins": [{"origin": "http://a.test", "localStorage": [{"name": "a"}]}]}`:     "lacks its name or value",
+		`{"origins": [{"origin": "http://a.test", "localStorage": [{"value": null}]}]}`:   "not a string",
+		`{"origins": [{"origin": "http://a.test", "indexedDB": [{"name": "d"}]}]}`:        `"d" lacks its version`,
 	} {
 		_, err := ReadFile(tempFile(t, content))
 		fails(t, err, fault.Damaged, part)
@@ -119,10 +120,16 @@ func TestMissingAndOversizedFiles(t *testing.T) {
 	fails(t, err, fault.TooLarge, "32 MB")
 }
 
+func TestStateTooLargeToReadIsNotWritten(t *testing.T) {
+	path := tempFile(t, "before")
+	fails(t, WriteFile(path, State{Origins: []Origin{{IndexedDB: []Database{databaseOf("huge", MaxFileBytes)}}}}), fault.TooLarge, "32 MB")
+	equal(t, "file", string(must(os.ReadFile(path))(t)), "before")
+}
+
 func TestEmptyStateHasBothLists(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new", "state.json")
 	check(t, WriteFile(path, State{}))
-	equal(t, "file", string(must(os.ReadFile(path))(t)), "{\n  \"cookies\": [],\n  \"origins\": []\n}\n")
+	equal(t, "file", string(must(os.ReadFile(path))(t)), `{"cookies":[],"origins":[]}`+"\n")
 }
 
 func TestMergeKeepsWhatIsNotReplaced(t *testing.T) {
@@ -171,6 +178,6 @@ func TestEditedFilesAreRefusedOrStable(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(must(os.ReadFile(fixture))(f))
-	f.Add([]byte(`{"cookies":[{"url":"http://[::1]:80"}],"origins":[{"origin":"http://é.test"}]}`))
+	f.Add([]byte(`{"cookies":[{"name":"a","value":"","url":"http://[::1]:80"}],"origins":[{"origin":"http://é.test"}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) { checkStable(t, data) })
 }

@@ -36,11 +36,16 @@ type Database struct {
 
 // Store is an object store. Only the page scripts look inside its records.
 type Store struct {
+	Schema
+	Records []json.RawMessage `json:"records"`
+}
+
+// Schema is all of a Store but its records.
+type Schema struct {
 	Name          string `json:"name"`
 	AutoIncrement bool   `json:"autoIncrement"`
 	KeyPath
-	Indexes []Index           `json:"indexes"`
-	Records []json.RawMessage `json:"records"`
+	Indexes []Index `json:"indexes"`
 }
 
 // Index is an index of an object store.

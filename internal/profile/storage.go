@@ -1,8 +1,11 @@
 package profile
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	_ "embed" // the page scripts
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -20,6 +23,8 @@ const (
 	busyPage = 500 * time.Millisecond
 	// blankTabs is how many origins are read or written at once.
 	blankTabs = 4
+	// pieceBytes is how much of an origin goes to the page in one call.
+	pieceBytes = 256 << 10
 )
 
 var (
@@ -78,13 +83,21 @@ func answers(ctx context.Context, tab *page.Tab) bool {
 }
 
 func writeOrigin(ctx context.Context, browser *page.Context, origin Origin) error {
-	text, err := json.Marshal(origin)
-	if err != nil {
-		return err
-	}
 	var refusal string
-	err = inBlankTab(ctx, browser, origin.Origin, func(frame *page.Frame) error {
-		return frame.Call(ctx, writeScript, "writeOriginStorage", &refusal, string(text))
+	err := inBlankTab(ctx, browser, origin.Origin, func(frame *page.Frame) error {
+		var last *page.Pending
+		w := &listWriter{out: bufio.NewWriterSize(writerFunc(func(piece []byte) (n int, err error) {
+			if last != nil {
+				err = last.Wait(ctx, nil)
+			}
+			last = frame.Start(ctx, writeScript, "receiveOriginPiece", base64.StdEncoding.EncodeToString(piece))
+			return len(piece), err
+		}), pieceBytes)}
+		w.origin(origin)
+		if err := w.out.Flush(); err != nil {
+			return err
+		}
+		return cmp.Or(frame.Call(ctx, writeScript, "writeOriginStorage", &refusal), last.Wait(ctx, nil))
 	})
 	if err != nil {
 		return fmt.Errorf("restoring the storage of %s: %w", origin.Origin, err)
@@ -95,6 +108,10 @@ func writeOrigin(ctx context.Context, browser *page.Context, origin Origin) erro
 	}
 	return nil
 }
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
 
 // inBlankTab runs work in an empty document of the origin. Neither its server nor its service worker is asked.
 func inBlankTab(ctx context.Context, browser *page.Context, origin string, work func(*page.Frame) error) error {

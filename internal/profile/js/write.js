@@ -1,11 +1,16 @@
 // Puts saved entries into this origin's local storage, and saved databases in place of those of their names.
 
-/**
- * @param {string} text the JSON of a StoredOrigin
- * @returns {Promise<string>} why the browser does not take it, or ""
- */
-function writeOriginStorage(text) {
-  return writeStoredOrigin(JSON.parse(text)).then(() => "", String);
+/** @type {ArrayBuffer[]} the JSON of a StoredOrigin; a document gets only one */
+const originPieces = [];
+
+/** @param {string} base64 */
+function receiveOriginPiece(base64) {
+  originPieces.push(storedTextToBytes(base64));
+}
+
+/** @returns {Promise<string>} why the browser does not take the origin, or "" */
+async function writeOriginStorage() {
+  return writeStoredOrigin(JSON.parse(await new Blob(originPieces).text())).then(() => "", String);
 }
 
 /** @param {StoredOrigin} saved */
