@@ -180,6 +180,28 @@ func TestSyntaxThatOnlyTheBrowserCanJudge(t *testing.T) {
 	}
 }
 
+func TestGeneratedTextCountsOnLargePages(t *testing.T) {
+	for _, css := range []string{
+		`@media screen { p > ::after, #none::marker { content: " PDF" } }`,
+		`p { & #last::after { content: " PDF" } }`,
+		`#last { &::after { content: " PDF" } }`,
+		`@scope (#last) { :scope::after { content: " PDF" } }`,
+	} {
+		tab := testapps.OpenHTML(t, "<style>"+css+"</style>"+strings.Repeat("<a href=#>Report</a>", 300)+"<p><a href=# id=last>Report</a>")
+		wantID(t, tab, `role=link[name="Report PDF"]`, "last")
+	}
+}
+
+func BenchmarkFindByRole(b *testing.B) {
+	tab := testapps.Open(b, testapps.ServeDocs(b)+"/library/stdtypes.html")
+	plan := planOf(b, "getByRole('link', {name: 'Truth Value Testing'}).first()")
+	for b.Loop() {
+		if _, err := One(b.Context(), tab, plan); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
 func TestThePageCannotBendTheSearch(t *testing.T) {
 	tab := testapps.OpenHTML(t, `<form aria-label=Order><input name=children><input name=matches><input name=role><input name=title>
 		<button id=go>Go</button></form><img name=body><img name=querySelectorAll><script>

@@ -14,6 +14,8 @@ var (
 	rolesSource string
 	//go:embed js/names.js
 	namesSource string
+	//go:embed js/generated.js
+	generatedSource string
 	//go:embed js/refs.js
 	refsSource string
 	//go:embed js/match.js
@@ -27,7 +29,8 @@ var (
 // Script holds this package's page functions, such as roleOf, nameOf, isVisible and
 // elementInfo. Other scripts name it in their Needs.
 var Script = &page.Script{Source: findSource, Needs: []*page.Script{
-	{Source: domSource}, {Source: rolesSource}, {Source: namesSource}, {Source: refsSource}, {Source: matchSource}, {Source: cssSource},
+	{Source: domSource}, {Source: rolesSource}, {Source: namesSource}, {Source: generatedSource},
+	{Source: refsSource}, {Source: matchSource}, {Source: cssSource},
 }}
 
 // joinedScripts maps another package's script to one that needs both it and Script.

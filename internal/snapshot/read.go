@@ -22,6 +22,8 @@ var (
 	describeSource string
 	//go:embed js/walk.js
 	walkSource string
+	//go:embed js/listeners.js
+	listenersSource string
 )
 
 // Script holds the page functions that say what a visitor can see, such as sightOf.
@@ -56,6 +58,7 @@ type walk struct {
 
 func read(ctx context.Context, tab *page.Tab, plan target.Plan, options readOptions) (*tree, error) {
 	top := walk{frame: tab.Main()}
+	findClickHandlers(ctx, top.frame)
 	var err error
 	if plan.IsZero() {
 		err = CallMain(ctx, tab, Script, "snapshotDocument", &top, options)
@@ -76,6 +79,12 @@ func read(ctx context.Context, tab *page.Tab, plan target.Plan, options readOpti
 	}
 	t.nodes = fold(t.assemble(&top))
 	return t, nil
+}
+
+// findClickHandlers tells the next walk of the frame which plain elements take clicks. It shares that walk's round trip.
+func findClickHandlers(ctx context.Context, frame *page.Frame) {
+	frame.Start(ctx, Script, "expectClickHandlers")
+	frame.RunWithCommandLine(ctx, listenersSource)
 }
 
 // CallMain calls a function in the top frame, and again if the page navigates under it.
@@ -140,6 +149,7 @@ func (w *walk) complete(ctx context.Context, options readOptions) (err error) {
 	w.inner = map[int]*walk{}
 	for i, answered := range EachFrame(ctx, iframes, func(ctx context.Context, i int, frame *page.Frame) error {
 		inner[i].frame = frame
+		findClickHandlers(ctx, frame)
 		if err := frame.Call(ctx, Script, "snapshotDocument", &inner[i], options); err != nil {
 			return err
 		}

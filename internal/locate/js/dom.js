@@ -45,7 +45,7 @@ function wordSet(words) {
  * @param {string} text
  */
 function squeezeSpace(text) {
-  return text.replace(/[\u200b\u00ad]/g, "").replace(/\s+/g, " ").trim();
+  return text.replace(/[\u200b\u00ad]/g, "").replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
 /**

@@ -189,14 +189,15 @@ function labelsByControl(root) {
  * @param {NameWalk} walk
  */
 function contentAlternative(el, walk) {
-  let text = generatedText(el, "::before");
+  const generates = mayGenerateText(el);
+  let text = generates ? generatedText(el, "::before") : "";
   const add = (/** @type {Node} */ child) => {
     if (child instanceof Text) text += child.data;
     else if (child instanceof Element) text += childAlternative(child, walk);
   };
   eachRenderedChild(el, add);
   elementsNamedBy(el, "aria-owns").forEach(add);
-  return text + generatedText(el, "::after");
+  return generates ? text + generatedText(el, "::after") : text;
 }
 
 /**
@@ -215,22 +216,4 @@ function childAlternative(child, walk) {
     if (style.visibility !== "visible" && getComputedStyle(walk.subject).visibility === "visible") return gap;
   }
   return gap + textAlternative(child, roleOf(child), walk, false) + gap;
-}
-
-/**
- * The text of a pseudo-element: the strings of its `content`, or of the alternative after a slash.
- * @param {Element} el
- * @param {string} pseudo
- */
-function generatedText(el, pseudo) {
-  const style = getComputedStyle(el, pseudo);
-  const content = style.content;
-  if (content === "none" || content === "normal" || style.display === "none" || style.visibility === "hidden") return "";
-  let text = "";
-  for (const [token, string, attribute] of content.matchAll(/url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|attr\(([^)]*)\)|\w+\([^)]*\)|\//g)) {
-    if (token === "/") text = "";
-    else if (attribute) text += el.getAttribute(attribute) ?? "";
-    else if (string) text += string.replace(/\\([0-9a-f]{1,6}) ?|\\(.)/g, (_, hex, plain) => plain ?? String.fromCodePoint(parseInt(hex, 16)));
-  }
-  return style.display === "inline" ? text : ` ${text} `;
 }

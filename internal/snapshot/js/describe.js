@@ -28,6 +28,30 @@ const rolesShownIfNamed = wordSet("application figure form group img math note r
 const mediaRoles = wordSet("iframe canvas video audio");
 const tablePartRoles = wordSet("row cell gridcell columnheader rowheader");
 
+/** @type {WeakSet<EventTarget>} */
+let withClickHandler = new WeakSet();
+
+/** Gets ready for the announcements of listeners.js. */
+function expectClickHandlers() {
+  withClickHandler = new WeakSet();
+  addEventListener("vera-browser:takes-clicks", noteClickHandler, true);
+}
+
+/** @param {Event} event */
+function noteClickHandler(event) {
+  withClickHandler.add(event.composedPath()[0]);
+  event.stopImmediatePropagation();
+}
+
+/** @param {Element} el */
+function isSmallLeaf(el) {
+  const maxElements = 30;
+  const maxText = 300;
+  const inside = el.querySelectorAll("*");
+  if (inside.length > maxElements || (el.textContent ?? "").length > maxText || !isVisible(el)) return false;
+  return ![...inside].some((inner) => withClickHandler.has(inner) || controlRoles.has(roleOf(inner)));
+}
+
 /**
  * Whether an element that is no control takes clicks all the same.
  * @param {Element} el
@@ -38,6 +62,8 @@ function takesClicks(el, role, startsPointer) {
   if (el instanceof HTMLLabelElement && el.control) return !isRendered(el.control);
   if (el === document.body || el === document.documentElement) return false;
   if (startsPointer) return true;
+  // A container's handler is usually there for what is inside it.
+  if (withClickHandler.has(el) && isSmallLeaf(el)) return true;
   if (!el.hasAttributes()) return false;
   if (fitsCss(el, "[onclick],[ondblclick],[onmousedown],[onmouseup],[onpointerdown],[draggable=true]")) return true;
   return (role === "generic" || tablePartRoles.has(role)) && fitsCss(el, "[tabindex]:not([tabindex^='-'],pre)") && isVisible(el);

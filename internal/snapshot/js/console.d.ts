@@ -1,0 +1,2 @@
+/** Of the DevTools console's helpers. */
+declare function getEventListeners(target: EventTarget): Record<string, unknown[] | undefined>;
