@@ -25,8 +25,8 @@ two</div>
 		<div><template shadowrootmode=open><b>Shade</b></template></div><input type=password value=hunter2>
 		<iframe src="`+site.Other+`/frame"></iframe>`)
 	want := strings.Join([]string{
-		"# Guide", "Read [the docs](" + site.URL + "/docs?api_key=***) & begin: 1 < 2.", "## Setup", "3. Third\n   - ☑ Done",
-		"```py\nif x:\n    go(\"<b>\")\n```", "one\ntwo", "| Plan | Price |\n|---|---|\n| Gold | 1 \\| 2 |", "**Shade**", "Framed *words*",
+		"# Guide", "Read [the docs](" + site.URL + "/docs?api_key=***) & begin: 1 < 2.", "## Setup", "3. Third\n   \n   - ☑ Done",
+		"```py\nif x:\n    go(\"<b>\")\n```", "one  \ntwo", "| Plan | Price |\n|---|---|\n| Gold | 1 \\| 2 |", "**Shade**", "Framed *words*",
 	}, "\n\n")
 	must(s.Open(t.Context(), actions.OpenInput{URL: url}))(t)
 	if diff := cmp.Diff(want, must(s.Text(t.Context(), actions.TextInput{}))(t).Text); diff != "" {

@@ -79,7 +79,7 @@ func (s simplified) withFrames(ctx context.Context, frame *page.Frame) (html str
 }
 
 func convert(html string) (string, error) {
-	return converter.NewConverter(converter.WithPlugins(
+	markdown := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(),
 		commonmark.NewCommonmarkPlugin(
 			commonmark.WithListEndComment(false),
@@ -92,5 +92,9 @@ func convert(html string) (string, error) {
 			table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
 			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
 		),
-	)).ConvertString(html)
+	))
+	// The converter escapes every angle bracket. These cannot start a tag or a quote.
+	harmless := strings.NewReplacer("&lt; ", "< ", "&lt;=", "<=", " &gt;", " >", "-&gt;", "->", "=&gt;", "=>")
+	markdown.Register.TextTransformer(func(_ converter.Context, text string) string { return harmless.Replace(text) }, converter.PriorityLate)
+	return markdown.ConvertString(html)
 }
