@@ -41,6 +41,20 @@ two</div>
 	}
 }
 
+func TestOddPagesAreReadWhole(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<table><tr><td colspan=1000 rowspan=65000>Spanning</table><object data="data:text/html,Embedded"></object>
+		<div id=deep></div><script>let at = deep; for (let i = 0; i < 900; i++) at = at.appendChild(document.createElement('div'));
+		at.textContent = 'Deepest'</script>`)
+	for _, text := range []string{
+		must(s.Text(t.Context(), actions.TextInput{}))(t).Text, must(s.Snapshot(t.Context(), actions.SnapshotInput{}))(t).Text,
+	} {
+		if len(text) > 200 || !strings.Contains(text, "Spanning") || !strings.Contains(text, "Embedded") || !strings.Contains(text, "Deepest") {
+			t.Errorf("got %.300q", text)
+		}
+	}
+}
+
 func TestSnapshotKeepsToItsBudgetByDefault(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, strings.Repeat("<button>One of many buttons</button>", 1000))

@@ -119,7 +119,7 @@ func (r *renderer) format(n *node, name, value string) string {
 	if n.ref != 0 {
 		text.WriteString(" [ref=e" + strconv.Itoa(n.ref) + "]")
 	}
-	if n.URL != "" && r.URLs {
+	if n.URL != "" && (r.URLs || n.Name == "") {
 		text.WriteString(" [url=" + r.masker.URL(n.URL) + "]")
 	}
 	// The bar keeps a page's own lines from passing for the snapshot's.

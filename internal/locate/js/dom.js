@@ -211,5 +211,5 @@ function isHiddenFromAria(el) {
 
 /** @param {Element} el */
 function isFrameElement(el) {
-  return el.localName === "iframe" || el.localName === "frame";
+  return el.localName === "iframe" || el.localName === "frame" || (el.localName === "object" && Boolean(Reflect.get(el, "contentWindow")));
 }

@@ -11,6 +11,9 @@ const markdownTagOfRole = new Map(
   }),
 );
 
+/** Go's parser refuses more than 512 open elements, and frames add theirs. Deeper text stays, without its markup. */
+const maxMarkdownDepth = 120;
+
 /** @param {string} text */
 function escapeHtml(text) {
   return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -32,7 +35,7 @@ function simplifyElement(root) {
   let html = "";
   let inCode = false;
 
-  const visit = (/** @type {Element} */ el, /** @type {Sight} */ outer) => {
+  const visit = (/** @type {Element} */ el, /** @type {Sight} */ outer, /** @type {number} */ depth) => {
     const sight = sightOf(el, outer);
     if (!sight) return;
     if (sight.shown && isFrameElement(el)) {
@@ -41,12 +44,13 @@ function simplifyElement(root) {
       html = "</div>";
       return;
     }
-    const [open, close] = inCode ? codeTags(el, sight) : markdownTags(el, sight);
+    let [open, close] = inCode ? codeTags(el, sight) : markdownTags(el, sight);
+    if (depth >= maxMarkdownDepth && close.includes("</")) open = close = sight.flow === "block" ? "<br>" : "";
     const wasInCode = inCode;
     inCode ||= el.localName === "pre";
     html += open + (sight.shown ? escapeHtml(controlText(el)) : "");
     eachSeenChild(el, (child) => {
-      if (child instanceof Element) visit(child, sight);
+      if (child instanceof Element) visit(child, sight, close ? depth + 1 : depth);
       else if (child instanceof Text && sight.shown) {
         html += sight.keepsSpace && !inCode ? escapeHtml(child.data).replaceAll("\n", "<br>") : escapeHtml(child.data);
       }
@@ -56,7 +60,7 @@ function simplifyElement(root) {
   };
 
   const outer = root && sightAround(root);
-  if (root && outer) withStillDom(() => visit(root, outer));
+  if (root && outer) withStillDom(() => visit(root, outer, 0));
   return { doc: refsDocument, title: document.title, pieces: [...pieces, html], frames };
 }
 
@@ -89,10 +93,26 @@ function markdownTags(el, sight) {
   let attributes = "";
   if (el instanceof HTMLAnchorElement) attributes = ` href="${escapeHtml(el.href)}"`;
   if (el instanceof HTMLOListElement) attributes = ` start="${el.start}"`;
-  if (el instanceof HTMLTableCellElement) attributes = ` colspan="${el.colSpan}" rowspan="${el.rowSpan}"`;
+  if (el instanceof HTMLTableCellElement) attributes = spanAttributes(el);
   if (tag === "pre") attributes = ` class="${escapeHtml(el.className)}"`;
   const [before, after] = ["a", "b", "code", "em", "i", "strong"].includes(tag) ? wrapper : ["", ""];
   return [`${before}<${tag}${attributes}>`, `</${tag}>${after}`];
+}
+
+/**
+ * Authors write a huge span to mean "all". The converter would make that many cells.
+ * @param {HTMLTableCellElement} cell
+ */
+function spanAttributes(cell) {
+  const table = cell.colSpan > 1 || cell.rowSpan > 1 ? cell.closest("table") : null;
+  if (!table) return "";
+  const rowsLeft = table.rows.length - (cell.closest("tr")?.rowIndex ?? 0);
+  return ` colspan="${Math.min(cell.colSpan, remembered(mostCellsInARow, table))}" rowspan="${Math.min(cell.rowSpan, rowsLeft)}"`;
+}
+
+/** @param {HTMLTableElement} table */
+function mostCellsInARow(table) {
+  return [...table.rows].reduce((most, row) => Math.max(most, row.cells.length), 1);
 }
 
 /** @param {Element} el */

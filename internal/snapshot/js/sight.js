@@ -15,7 +15,7 @@
 const outermostSight = { style: null, flow: "block", shown: true, row: false, keepsSpace: false, muted: false, collapsed: null };
 
 const neverSeenTags = wordSet("script style noscript template head title desc metadata defs symbol clipPath mask marker pattern");
-const tagsWithUnseenChildren = wordSet("iframe frame textarea select video audio canvas progress meter");
+const tagsWithUnseenChildren = wordSet("textarea select video audio canvas progress meter");
 
 /**
  * How el shows, or null if nothing in it can.
@@ -47,7 +47,7 @@ function sightOf(el, outer) {
   if (!collapsed && isCollapsedBox(el, style)) collapsed = el;
   return {
     style,
-    flow: display.startsWith("inline") || display === "table-cell" || display === "math" || outer.row ? "spaced" : "block",
+    flow: display.startsWith("inline") || display === "table-cell" || display.endsWith("math") || outer.row ? "spaced" : "block",
     // A styled checkbox's real input often has no size, and is still the thing to check.
     shown: shown && (!collapsed || tag === "input"),
     row: display.endsWith("flex") && style.flexDirection.startsWith("row"),
@@ -82,7 +82,7 @@ function escapesClipping(el, style, clipper) {
  * @param {(child: Node) => void} visit
  */
 function eachSeenChild(el, visit) {
-  if (tagsWithUnseenChildren.has(el.localName)) return;
+  if (tagsWithUnseenChildren.has(el.localName) || isFrameElement(el)) return;
   if (el instanceof HTMLDetailsElement && !el.open) {
     const summary = el.querySelector(":scope > summary");
     if (summary) visit(summary);
