@@ -1,5 +1,5 @@
 package actions
 
 func reviewOperations() []*Operation {
-	return []*Operation{}
+	return []*Operation{auditOp().operation(), diffOp().operation(), lighthouseOp().operation()}
 }

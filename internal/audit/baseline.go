@@ -2,20 +2,14 @@ package audit
 
 import (
 	"encoding/json"
-	"errors"
-	"io"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/textfile"
 )
-
-// A report with every rule at its limit of causes is far smaller than this.
-const maxReportBytes = 16 << 20
 
 // Comparison sorts findings by what has become of them since an earlier audit.
 type Comparison struct {
@@ -28,32 +22,23 @@ type Comparison struct {
 	Unchecked []Finding `json:"unchecked,omitempty"`
 }
 
-// Load reads an earlier report from its folder, or from the report.json itself.
-func Load(path string) (*Report, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, jsonName)
+// ReportPath returns the path of report.json, given that or its folder.
+func ReportPath(given string) string {
+	if info, err := os.Stat(given); err == nil && info.IsDir() {
+		return filepath.Join(given, jsonName)
 	}
-	report, err := readReport(path)
-	if err != nil {
-		return nil, fault.New(fault.File, "cannot read the baseline %s: %w", path, err).
-			WithHint("name a folder that an earlier `audit --out DIR` wrote")
-	}
-	return report, nil
+	return given
 }
 
-func readReport(path string) (*Report, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	defer func() { _ = file.Close() }()
+// Load reads an earlier audit's report.json.
+func Load(path string) (*Report, error) {
 	var report Report
-	text := transform.NewReader(io.LimitReader(file, maxReportBytes), unicode.BOMOverride(transform.Nop))
-	if err := json.NewDecoder(text).Decode(&report); err != nil {
-		return nil, err
+	text, err := textfile.Read(path)
+	if err == nil && (json.Unmarshal([]byte(text), &report) != nil || len(report.Viewports) == 0 || report.Findings == nil) {
+		err = fmt.Errorf("%s is not an audit's report", path)
 	}
-	if len(report.Viewports) == 0 || report.Findings == nil {
-		return nil, errors.New("it is not an audit's report")
+	if err != nil {
+		return nil, fault.New(fault.File, "the baseline: %w", err).WithHint("name a folder that an earlier `audit --out DIR` wrote")
 	}
 	return &report, nil
 }

@@ -12,6 +12,9 @@ import (
 // textBudget is about how many characters a report takes from an agent's context.
 const textBudget = 2000
 
+// longestAlso keeps long paths from crowding a line that has one selector already.
+const longestAlso = 30
+
 // entry is one finding's line.
 type entry struct {
 	Finding
@@ -90,9 +93,10 @@ func (e entry) line(withAlso bool) string {
 		line += fmt.Sprintf(" {%s: %s} in %s", e.CSS.Property, shorten(e.CSS.Value, 40), shorten(e.CSS.File, 60))
 	}
 	more := e.Count - 1
-	if withAlso && len(e.Also) > 0 {
-		line += "; also " + strings.Join(e.Also, " | ")
-		more -= len(e.Also)
+	short := slices.DeleteFunc(slices.Clone(e.Also), func(selector string) bool { return len(selector) > longestAlso })
+	if withAlso && len(short) > 0 {
+		line += "; also " + strings.Join(short, " | ")
+		more -= len(short)
 	}
 	if more > 0 {
 		line += fmt.Sprintf(" (+%d more)", more)

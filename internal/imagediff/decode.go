@@ -2,11 +2,13 @@ package imagediff
 
 import (
 	"bufio"
+	"errors"
 	"image"
 	_ "image/gif"  // registers the format
 	_ "image/jpeg" // registers the format
 	_ "image/png"  // registers the format
 	"io"
+	"os"
 
 	_ "golang.org/x/image/webp" // registers the format
 
@@ -16,8 +18,13 @@ import (
 // MaxPixels bounds a picture, which takes four bytes a pixel while it is compared.
 const MaxPixels = 120_000_000
 
-// Decode reads a PNG, JPEG, WebP or GIF. One past MaxPixels is refused from its header.
-func Decode(name string, data io.ReadSeeker) (image.Image, error) {
+// Load reads a PNG, JPEG, WebP or GIF. One past MaxPixels is refused from its header.
+func Load(name string) (image.Image, error) {
+	data, err := os.Open(name)
+	if err != nil {
+		return nil, notAPicture(name, errors.Unwrap(err))
+	}
+	defer data.Close()
 	header, _, err := image.DecodeConfig(bufio.NewReader(data))
 	if err != nil {
 		return nil, notAPicture(name, err)

@@ -9,6 +9,8 @@ import (
 	"image/draw"
 	"image/png"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -116,13 +118,17 @@ func encoded(t testing.TB) []byte {
 	return file.Bytes()
 }
 
-func TestDecodeRefuses(t *testing.T) {
+func TestLoadRefuses(t *testing.T) {
 	huge := encoded(t)
 	binary.BigEndian.PutUint32(huge[16:], 60_000)
 	binary.BigEndian.PutUint32(huge[20:], 60_000)
 	binary.BigEndian.PutUint32(huge[29:], crc32.ChecksumIEEE(huge[12:29]))
 	for code, data := range map[fault.Code][]byte{fault.TooLarge: huge, fault.File: encoded(t)[:45]} {
-		if _, err := Decode("a.png", bytes.NewReader(data)); !fault.Is(err, code) || !strings.Contains(err.Error(), "a.png") {
+		path := filepath.Join(t.TempDir(), "a.png")
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Load(path); !fault.Is(err, code) || !strings.Contains(err.Error(), "a.png") {
 			t.Errorf("got %v, want %s with the file's name", err, code)
 		}
 	}

@@ -17,20 +17,20 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/redact"
 )
 
 // Program is the command that starts an installed Lighthouse.
 type Program []string
 
-// Find looks for Lighthouse on PATH.
-func Find() (Program, error) {
+// Find looks for Lighthouse with the given search of PATH.
+func Find(lookPath func(program string) (string, bool)) (Program, error) {
 	missing := fault.New(fault.NotInstalled, "lighthouse is not on PATH").
 		WithHint("install Node.js, then run `npm install -g lighthouse` (lighthouse@12.2.3 on Node 20)")
-	path, err := exec.LookPath("lighthouse")
-	if err != nil {
+	path, found := lookPath("lighthouse")
+	if !found {
 		return nil, missing
 	}
 	if !strings.EqualFold(filepath.Ext(path), ".cmd") {
@@ -39,8 +39,9 @@ func Find() (Program, error) {
 	// npm's launcher on Windows is a batch file, to which the & of a URL would start a command.
 	for _, modules := range []string{"node_modules", ".."} {
 		script := filepath.Join(filepath.Dir(path), modules, "lighthouse", "cli", "index.js")
-		if _, err := os.Stat(script); err == nil {
-			return Program{"node", script}, nil
+		node, hasNode := lookPath("node")
+		if _, err := os.Stat(script); err == nil && hasNode {
+			return Program{node, script}, nil
 		}
 	}
 	return nil, missing
@@ -48,16 +49,17 @@ func Find() (Program, error) {
 
 // Job is one run.
 type Job struct {
-	Conn *cdpclient.Conn
-	// TabID is the target that Lighthouse drives, and the only one that it can reach.
-	TabID   string
+	// Tab is what Lighthouse drives, and all that it can reach.
+	Tab *page.Tab
+	// Path is the PATH on which its launcher finds Node.
+	Path    string
 	URL     string
 	Desktop bool
 }
 
 // Run returns Lighthouse's JSON report.
 func (p Program) Run(ctx context.Context, job Job) (json.RawMessage, error) {
-	door, err := openDoor(ctx, job.Conn, job.TabID)
+	door, err := openDoor(ctx, job.Tab.Context().Conn(), job.Tab.Main().ID())
 	if err != nil {
 		return nil, fmt.Errorf("opening a port for Lighthouse: %w", err)
 	}
@@ -70,6 +72,7 @@ func (p Program) Run(ctx context.Context, job Job) (json.RawMessage, error) {
 	if job.Desktop {
 		command.Args = append(command.Args, "--preset=desktop")
 	}
+	command.Env = append(os.Environ(), "PATH="+job.Path)
 	var output, complaints bytes.Buffer
 	command.Stdout, command.Stderr, command.WaitDelay = &output, &complaints, time.Second
 	runErr := command.Run()
@@ -100,6 +103,17 @@ func crashed(complaints string, cause error) error {
 		return failure.WithHint("a browser records one trace at a time: wait for the other Lighthouse run, or `trace stop`")
 	}
 	return failure.WithHint("check that `lighthouse --version` runs; 12.2.3 is known to work, on Node 20")
+}
+
+// Unfinished returns the audits that ended in an error of Lighthouse's own, as some do on a Chrome newer than it.
+func Unfinished(report json.RawMessage) (names []string) {
+	gjson.GetBytes(report, "audits").ForEach(func(name, audit gjson.Result) bool {
+		if audit.Get("scoreDisplayMode").Str == "error" {
+			names = append(names, name.Str)
+		}
+		return true
+	})
+	return names
 }
 
 // Scores returns each category's score from 0 to 100. One that Lighthouse could not work out is left out.

@@ -23,9 +23,9 @@ let auditLatest = [];
 /**
  * Runs every rule.
  * @param {AuditScene['device']} device
- * @param {boolean} withVitals whether the page was loaded at this size
+ * @param {'loaded' | 'in-use' | 'resized'} origin
  */
-async function auditPage(device, withVitals) {
+async function auditPage(device, origin) {
   await auditEntrances();
   const scene = auditScene(device);
   const selectorOf = auditSelectors(scene);
@@ -49,12 +49,12 @@ async function auditPage(device, withVitals) {
       groups.get(cause).elements.add(subject instanceof Element ? subject : subject.el);
     },
   };
-  const vitals = withVitals ? auditVitals(report) : undefined;
   const rules = [
     auditOverflow, auditModalScroll, auditOverlap, auditClippedText, auditTinyText,
     auditTapTargets, auditZoom, auditImages, auditNames, auditContrast, auditCovered,
   ];
   withStillDom(() => rules.forEach((rule) => rule(scene, report)));
+  const vitals = origin === 'resized' ? undefined : await auditVitals(report, origin === 'in-use');
 
   auditLatest = [...byRule.values()].flatMap((groups) => [...groups.values()]);
   const findings = auditLatest.map(({ elements, ...group }) => {

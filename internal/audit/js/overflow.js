@@ -59,7 +59,7 @@ function auditOverflowOf(scene, pane, room, report) {
   for (const { box, lines } of scene.texts) {
     const by = lines.reduce((most, line) => Math.max(most, excess(line)), 0);
     const spills = by > 1 && (box === pane || (box.overflowX === 'visible' && widensPane(box)));
-    if (spills && !auditClosest(box, (above) => outside.has(above))) blame(box, by);
+    if (spills && !auditClosest(box, (above) => outside.has(above))) blame(auditOverflowCause(box, 0), by);
   }
   if (!culprits.size) {
     // A margin or a pseudo-element has no box here, but shows in the scrollWidth of the elements around it.
@@ -71,19 +71,21 @@ function auditOverflowOf(scene, pane, room, report) {
   for (const [box, by] of culprits) {
     report.add('overflow', 'error', box, auditKind(box), () => {
       const source = auditWidthSource(box, report.declared);
-      const inner = source && source.box !== box ? `, widened by ${report.selectorOf(source.box.el)}` : '';
+      let inner = source && source.box !== box ? `, widened by ${report.selectorOf(source.box.el)}` : '';
+      if (!source && excess(box.rect) <= 1 && box.el.textContent?.trim()) inner = ', as its content does not wrap';
       return { message: `${Math.round(by)}px past the ${Math.round(auditWidth(room))}px ${pane ? 'pane' : 'viewport'}${inner}`, css: source?.css };
     });
   }
 }
 
 /**
- * A box that would fit by itself was pushed out by its row, and then the row is the cause.
+ * Where a word does not wrap its paragraph is the cause, and where a row pushes out a box that would fit by itself, the row is.
  * @param {AuditBox} box
  * @param {number} room
  */
 function auditOverflowCause(box, room) {
   const { parent } = box;
+  if (box.style.display === 'inline' && box.el.textContent?.trim() && !box.el.hasAttribute('id')) return auditBlockOf(box);
   if (!parent || auditWidth(box.rect) > room || box.moved || box.position === 'absolute' || parent.children.length < 2) return box;
   return /flex|grid/.test(parent.style.display) || parent.style.whiteSpace === 'nowrap' ? parent : box;
 }

@@ -225,6 +225,14 @@ function auditClosest(box, test) {
 }
 
 /**
+ * The box that lays out the lines in which a box stands.
+ * @param {AuditBox} box
+ */
+function auditBlockOf(box) {
+  return auditClosest(box, ({ style }) => style.display !== 'inline') ?? box;
+}
+
+/**
  * @param {AuditBox} outer
  * @param {AuditBox} inner
  */

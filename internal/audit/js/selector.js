@@ -49,9 +49,9 @@ function auditSteps(el) {
   const tag = CSS.escape(el.localName);
   const id = el.getAttribute('id');
   const steps = id ? [`#${CSS.escape(id)}`] : [];
-  for (const name of ['data-testid', 'name']) {
+  for (const name of ['data-testid', 'name', 'href']) {
     const value = el.getAttribute(name);
-    if (value && /^[\w.-]{1,40}$/.test(value)) steps.push(`${tag}[${name}="${value}"]`);
+    if (value && /^[\w./#-]{2,32}$/.test(value)) steps.push(`${tag}[${name}="${value}"]`);
   }
   return [...steps, ...auditClasses(el).slice(0, 4).map((name) => `${tag}.${name}`), tag];
 }

@@ -66,8 +66,7 @@ function auditIsInLineOfText(box) {
    */
   const hasProse = (at) => [...at.el.childNodes].some((node) => node instanceof Text && /[^\s|·•/]/.test(node.data)) ||
     at.children.some((child) => child.style.display === 'inline' && !auditIsControl(child.el) && hasProse(child));
-  const block = auditClosest(box.parent, ({ style }) => style.display !== 'inline');
-  return Boolean(block && hasProse(block));
+  return Boolean(box.parent && hasProse(auditBlockOf(box.parent)));
 }
 
 /**
@@ -75,8 +74,8 @@ function auditIsInLineOfText(box) {
  * @param {AuditDeclared} declared
  */
 function auditIsSizedByBrowser(box, declared) {
-  return box.el.matches('input, select, button') && box.style.appearance !== 'none' &&
-    ['width', 'height', 'padding-top', 'font-size'].every((property) => !declared(box, property));
+  const sizing = box.el.matches('[type=checkbox], [type=radio]') ? ['width', 'height'] : ['width', 'height', 'padding-top', 'font-size'];
+  return box.el.matches('input, select, button') && box.style.appearance !== 'none' && sizing.every((property) => !declared(box, property));
 }
 
 /**

@@ -3,21 +3,21 @@
 /**
  * Reads how the page loaded, and reports what is past the Web Vitals' limit for "good".
  * @param {AuditReport} report
- * @returns {{lcpMs?: number, cls: number, ttfbMs: number}}
+ * @param {boolean} hadInput whether the page may have been used or resized
+ * @returns {Promise<{lcpMs?: number, cls: number, ttfbMs: number}>}
  */
-function auditVitals(report) {
+async function auditVitals(report, hadInput) {
   const root = document.documentElement;
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   const ttfbMs = Math.round(navigation?.responseStart ?? 0);
   if (ttfbMs > 800) report.add('ttfb', 'warning', root, '', () => ({ message: `first byte after ${ttfbMs} ms; good is 800` }));
 
-  const paint = /** @type {LargestContentfulPaint | undefined} */ (auditBuffered('largest-contentful-paint').at(-1));
+  const paint = /** @type {LargestContentfulPaint | undefined} */ ((await auditBuffered('largest-contentful-paint', hadInput ? 0 : 300)).at(-1));
   const lcpMs = paint && Math.round(paint.startTime);
   if (lcpMs && lcpMs > 2500) report.add('lcp', 'warning', paint.element ?? root, '', () => ({ message: `painted after ${lcpMs} ms; good is 2500` }));
 
   // Chrome takes the start of device emulation for input, so the flag counts only once there has been some.
-  const hadInput = performance.getEntriesByType('first-input').length > 0;
-  const shifts = /** @type {AuditShift[]} */ (auditBuffered('layout-shift'))
+  const shifts = /** @type {AuditShift[]} */ (await auditBuffered('layout-shift', 0))
     .filter((shift) => !(hadInput && shift.hadRecentInput));
   const burst = auditWorstBurst(shifts);
   const cls = Math.round(auditShiftTotal(burst) * 1000) / 1000;
@@ -29,13 +29,24 @@ function auditVitals(report) {
   return { lcpMs, cls, ttfbMs };
 }
 
-/** @param {string} type */
-function auditBuffered(type) {
-  const observer = new PerformanceObserver(() => {});
-  observer.observe({ type, buffered: true });
-  const entries = observer.takeRecords();
-  observer.disconnect();
-  return entries;
+/**
+ * @param {string} type
+ * @param {number} patience how many milliseconds to wait for a first entry: a page can settle before it is painted
+ * @returns {Promise<PerformanceEntry[]>}
+ */
+function auditBuffered(type, patience) {
+  return new Promise((resolve) => {
+    /** @param {PerformanceEntry[]} entries */
+    const finish = (entries) => {
+      observer.disconnect();
+      resolve(entries);
+    };
+    const observer = new PerformanceObserver((list) => finish(list.getEntries()));
+    observer.observe({ type, buffered: true });
+    const entries = observer.takeRecords();
+    if (entries.length || !patience) finish(entries);
+    else setTimeout(finish, patience, []);
+  });
 }
 
 /**

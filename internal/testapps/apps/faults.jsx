@@ -43,7 +43,7 @@ function Faults() {
       <section id="bad-clipped" className="summary">{prose}</section>
       <section id="bad-tiny" className="legal">Prices include tax.</section>
       <section id="bad-contrast" className="hint">Only three left in stock</section>
-      <section className="stepper"><button id="bad-tap">-</button><button>+</button></section>
+      <section className="stepper"><button id="bad-tap">-</button><button id="bad-tap-too">+</button></section>
       <section><Input id="bad-zoom" className="coupon" style={{ fontSize: 13 }} aria-label="Coupon" /></section>
       <section><Button id="bad-name" icon={<svg width="14" height="14"><circle cx="7" cy="7" r="6" /></svg>} /></section>
       <section><img id="bad-alt" src={dot} /> <img id="bad-image" src="/missing.png" alt="Kettle" /> <img id="bad-html" src="/?photo.png" alt="Pot" /></section>

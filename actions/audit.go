@@ -1,0 +1,130 @@
+package actions
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/vera-browser/vera-browser/internal/atomicfile"
+	"github.com/vera-browser/vera-browser/internal/audit"
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/page"
+)
+
+// The parts of an audit's result.
+type (
+	// AuditReport is what report.json holds.
+	AuditReport = audit.Report
+	// Finding is one cause, with the elements and widths at which it breaks a rule.
+	Finding = audit.Finding
+)
+
+// AuditInput is the input of Audit.
+type AuditInput struct {
+	Visit
+	Out      string `json:"out,omitempty" path:"out" help:"a folder for report.html, report.json and marked screenshots"`
+	Baseline string `json:"baseline,omitempty" path:"in" help:"the folder of an earlier audit: say what is fixed, new and remaining"`
+	FailOn   string `json:"failOn,omitempty" enum:"error,warning" help:"fail for a finding that is this grave or graver"`
+	Common
+}
+
+// AuditResult is a page's findings at each viewport.
+type AuditResult struct {
+	Audit *AuditReport `json:"audit"`
+	// Path is that of report.html, where Out was given.
+	Path string `json:"path,omitempty"`
+	Report
+}
+
+func (r AuditResult) String() string {
+	if r.Path == "" {
+		return r.Audit.String()
+	}
+	return r.Audit.String() + "\n" + r.Path
+}
+
+// Audit finds faults of layout, accessibility and loading, by default at 375, 393, 768 and 1280 px.
+func (s *Session) Audit(ctx context.Context, in AuditInput) (AuditResult, error) {
+	return auditOp().call(ctx, s, in)
+}
+
+func auditOp() declaration[AuditInput, AuditResult] {
+	return declaration[AuditInput, AuditResult]{
+		Spec: Spec{
+			Name: "audit", Group: "Observe", Timeout: time.Minute, ReadOnly: true,
+			Summary:  "Find layout, accessibility and load faults at 375, 393, 768 and 1280 px",
+			Examples: []string{"audit localhost:5173 --out before", "audit localhost:5173 --baseline before --fail-on error"},
+		},
+		handle: runAudit,
+	}
+}
+
+func runAudit(ctx context.Context, c *call, in *AuditInput) (result AuditResult, err error) {
+	var baseline *audit.Report
+	if in.Baseline != "" {
+		if baseline, err = c.loadBaseline(in.Baseline); err != nil {
+			return result, err
+		}
+	}
+	views, err := auditViews(ctx, c, in)
+	if err != nil {
+		return result, err
+	}
+	result.Audit = audit.Merge(views)
+	if baseline != nil {
+		result.Audit.CompareWith(baseline)
+		if baseline.URL != result.Audit.URL {
+			c.note("the baseline is an audit of %q", baseline.URL)
+		}
+	}
+	if in.Out != "" {
+		if result.Path, err = result.Audit.Save(in.Out); err != nil {
+			return result, err
+		}
+	}
+	if in.FailOn != "" && result.Audit.Count(audit.Error)+result.Audit.Count(audit.Severity(in.FailOn)) > 0 {
+		c.keepResult = true
+		return result, fault.New(fault.Findings, "found %s", result.Audit.Tally()).WithHint("fix them, or leave out --fail-on")
+	}
+	return result, nil
+}
+
+// loadBaseline checks the path of the report itself, which may be a link that leads out of a model's folders.
+func (c *call) loadBaseline(given string) (*audit.Report, error) {
+	path, err := c.caller.path(audit.ReportPath(given), false)
+	if err != nil {
+		return nil, err
+	}
+	return audit.Load(path)
+}
+
+func auditViews(ctx context.Context, c *call, in *AuditInput) ([]audit.View, error) {
+	own, err := c.emulation(Emulation{})
+	if err != nil {
+		return nil, err
+	}
+	visit := in.Visit
+	if len(visit.Viewport) == 0 {
+		visit.Viewport = List{"iphone-se", "iphone-14-pro", "ipad-mini", "desktop-1280"}
+	}
+	return auditEachViewport(ctx, c, visit, func(ctx context.Context, tab *page.Tab) (audit.View, error) {
+		device := tab.Emulation().Device
+		c.progress("auditing at %d px", device.Width)
+		origin := audit.Resized
+		if in.URL != "" {
+			origin = audit.Loaded
+		} else if device == own.Device {
+			origin = audit.InUse
+		}
+		view, err := audit.Inspect(ctx, tab, origin, c.mask)
+		if err != nil || in.Out == "" {
+			return view, err
+		}
+		view.Screenshot = device.Name + ".png"
+		defer audit.Unmark(ctx, tab)
+		return view, atomicfile.Write(filepath.Join(in.Out, view.Screenshot), atomicfile.Shared, func(w io.Writer) error {
+			return markedShot(ctx, c, tab, &view, w)
+		})
+	})
+}

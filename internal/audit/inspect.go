@@ -1,0 +1,107 @@
+package audit
+
+import (
+	"context"
+	"embed"
+	"io/fs"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/locate"
+	"github.com/vera-browser/vera-browser/internal/page"
+	"github.com/vera-browser/vera-browser/internal/redact"
+	"github.com/vera-browser/vera-browser/presets"
+)
+
+//go:embed js/*.js
+var sources embed.FS
+
+var script = sync.OnceValue(func() *page.Script {
+	var source strings.Builder
+	names, _ := fs.Glob(sources, "js/*.js")
+	for _, name := range names {
+		text, _ := sources.ReadFile(name)
+		source.Write(text)
+	}
+	return &page.Script{Source: source.String(), Needs: []*page.Script{locate.Script}}
+})
+
+// Origin says how a page came to be at its size, which decides what its vitals mean.
+type Origin string
+
+// The origins.
+const (
+	// Loaded is a page that was loaded for the audit and has had no input.
+	Loaded Origin = "loaded"
+	// InUse is a page of a session, at the size that it had.
+	InUse Origin = "in-use"
+	// Resized is a page that was loaded at another size. It has no vitals at this one.
+	Resized Origin = "resized"
+)
+
+// checkRendered fails for a tab that does not show the real page, on which no findings would mean nothing.
+func checkRendered(ctx context.Context, tab *page.Tab) error {
+	if err := tab.LoadErr(); err != nil {
+		return err
+	}
+	if status := tab.Main().Status(); status >= http.StatusBadRequest {
+		return fault.New(fault.NotRendered, "%s answered HTTP %d, so this is not the real page", tab.URL(), status).
+			WithHint("check the URL and the login; `screenshot` shows what came instead")
+	}
+	condition, err := tab.Inspect(ctx)
+	if err != nil || condition.Problem == "" {
+		return err
+	}
+	reason, hint, _ := strings.Cut(condition.Note(), "; ")
+	if condition.Problem == "overlay" {
+		reason, hint = condition.Note(), "fix that error, then audit again"
+	} else if logged := consoleErrors(tab); len(logged) > 0 {
+		reason += ", and logged: " + logged[0].Message
+	}
+	return fault.New(fault.NotRendered, "at %d px %s", tab.Emulation().Device.Width, printable(reason)).WithHint("%s", hint)
+}
+
+// Inspect runs every rule on a tab at its present size.
+func Inspect(ctx context.Context, tab *page.Tab, origin Origin, mask redact.Masker) (View, error) {
+	if err := checkRendered(ctx, tab); err != nil {
+		return View{}, err
+	}
+	device := tab.Emulation().Device
+	traits := map[string]bool{"touch": device.Mobile, "ios": device.Platform == presets.IOS}
+	var found struct {
+		View
+		Vitals *Vitals `json:"vitals"`
+	}
+	if err := tab.Main().Call(ctx, script(), "auditPage", &found, traits, origin); err != nil {
+		return View{}, err
+	}
+	view := found.View
+	view.Viewport = Viewport{Name: device.Name, Width: device.Width, Vitals: found.Vitals}
+	view.URL, view.Title = mask.URL(tab.URL()), mask.Text(view.Title)
+	view.addLogs(tab)
+	return view, nil
+}
+
+// Mark frames the view's findings on the page, for a screenshot of all of it. Unmark takes the frames away.
+func (v *View) Mark(ctx context.Context, tab *page.Tab) error {
+	var places []*place
+	if err := tab.Main().Call(ctx, script(), "auditMark", &places); err != nil {
+		return err
+	}
+	for i, at := range places {
+		if at != nil {
+			at.viewport = v.Name
+			v.Findings[i].places = []place{*at}
+		}
+	}
+	return nil
+}
+
+// Unmark puts the page back as it was before Mark, also where ctx has ended. It does not wait.
+func Unmark(ctx context.Context, tab *page.Tab) {
+	if tab.Err() == nil && !tab.Navigating() {
+		tab.Main().Start(context.WithoutCancel(ctx), script(), "auditUnmark")
+	}
+}
