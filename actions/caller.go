@@ -20,6 +20,8 @@ type Caller struct {
 	// Model callers cannot reveal secrets, and reach files only in Dir, Roots and OutputDir.
 	Model bool     `json:"model,omitempty"`
 	Roots []string `json:"roots,omitempty"`
+	// Private folders are closed to a model, also where they lie inside Dir or Roots.
+	Private []string `json:"private,omitempty"`
 	// Env holds the caller's PATH and VERA_BROWSER_ variables where it is another process.
 	Env map[string]string `json:"env,omitempty"`
 	// Progress, where set, hears how long work is going.

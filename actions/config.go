@@ -28,6 +28,11 @@ type Config struct {
 	Dialog string   `json:"dialog,omitempty" env:"DIALOG" flag:"-" enum:"dismiss,accept,manual" help:"the default of --dialog"`
 	Settle Duration `json:"settle,omitempty" env:"SETTLE" flag:"-" help:"the default of --settle"`
 
+	// ModelClient answers Look, Extract and Task. By default it is the endpoint that the VERA_BROWSER_MODEL variables name.
+	ModelClient ModelClient `json:"-"`
+	// CloseLocalhost keeps pages from this machine's localhost, also those that the caller opens, except where Allow names it.
+	CloseLocalhost bool `json:"-"`
+
 	// invalid is a fault in the environment. The session's first call reports it.
 	invalid error
 }

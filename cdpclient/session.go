@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/mafredri/cdp"
 	"github.com/tidwall/gjson"
 )
 
@@ -16,7 +15,7 @@ type Session struct {
 	id     string
 	parent *Session
 	done   chan struct{}
-	typed  func() *cdp.Client
+	typed  func() *Client
 
 	// Guarded by conn.mu. A list is replaced, never changed, so the reader walks it unlocked.
 	handlers map[string][]*handler

@@ -7,20 +7,34 @@ import (
 	"io"
 
 	"github.com/mafredri/cdp"
+	"github.com/mafredri/cdp/protocol/dom"
+	"github.com/mafredri/cdp/protocol/page"
+	"github.com/mafredri/cdp/protocol/runtime"
+	"github.com/mafredri/cdp/protocol/target"
 	"github.com/mafredri/cdp/rpcc"
 )
 
-// CDP returns mafredri/cdp's typed client for the session. Use it for calls only: events
-// come through On, in order. It sends a call even where ctx has ended, so input goes through Go.
-func (s *Session) CDP() *cdp.Client { return s.typed() }
+// Client is mafredri/cdp's typed client for the domains that we call. Linking all of them would add
+// megabytes to the binary; cdp.NewClient(client.RPC) gives the rest.
+type Client struct {
+	RPC     *rpcc.Conn
+	DOM     cdp.DOM
+	Page    cdp.Page
+	Runtime cdp.Runtime
+	Target  cdp.Target
+}
 
-func (s *Session) newTypedClient() *cdp.Client {
+// CDP returns the session's typed client. Use it for calls only: events come through On, in order.
+// It sends a call even where ctx has ended, so input goes through Go.
+func (s *Session) CDP() *Client { return s.typed() }
+
+func (s *Session) newTypedClient() *Client {
 	bridge := &typedBridge{session: s, replies: make(chan rpcc.Response)}
 	// Neither the dialer nor the context can fail.
 	conn, _ := rpcc.Dial("",
 		rpcc.WithDialer(func(context.Context, string) (io.ReadWriteCloser, error) { return bridge, nil }),
 		rpcc.WithCodec(func(io.ReadWriter) rpcc.Codec { return bridge }))
-	return cdp.NewClient(conn)
+	return &Client{RPC: conn, DOM: dom.NewClient(conn), Page: page.NewClient(conn), Runtime: runtime.NewClient(conn), Target: target.NewClient(conn)}
 }
 
 // typedBridge is the codec of one session's rpcc.Conn, whose request ids it maps onto the shared socket's.

@@ -23,7 +23,8 @@ const (
 	// DefaultSettleLimit is the longest wait for a page that does not settle.
 	DefaultSettleLimit = 6 * time.Second
 
-	watcher = `globalThis[Symbol.for('vera-browser')]`
+	// Watcher is the expression that gives a document's watcher, in the page's own world.
+	Watcher = `globalThis[Symbol.for('vera-browser')]`
 )
 
 // Activity is what a tab does from one moment on.
@@ -60,7 +61,7 @@ func (t *Tab) Watch(ctx context.Context) *Activity {
 		t.main.requested = false
 	})
 	for _, w := range t.pageWorlds() {
-		a.marks = append(a.marks, w.call(ctx, "function () { "+watcher+"?.mark() }"))
+		a.marks = append(a.marks, w.call(ctx, "function () { "+Watcher+"?.mark() }"))
 	}
 	return a
 }
@@ -204,7 +205,7 @@ func (a *Activity) askWatchers(ctx context.Context, windowEnd time.Time, disturb
 	unanswered, bodies := len(worlds), false
 	for _, w := range worlds {
 		w.session.Then(ctx, "Runtime.callFunctionOn", cdpclient.Params{
-			"functionDeclaration": "function (...args) { return " + watcher + "?.idle(...args) }",
+			"functionDeclaration": "function (...args) { return " + Watcher + "?.idle(...args) }",
 			"arguments":           []cdpclient.Params{{"value": time.Until(windowEnd).Milliseconds()}, {"value": a.Painted}},
 			"uniqueContextId":     w.uniqueID, "awaitPromise": true, "silent": true,
 		}, func(result json.RawMessage, _ error) {

@@ -4,7 +4,9 @@ package textfile
 import (
 	"io"
 	"os"
+	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -26,12 +28,13 @@ func Read(path string) (string, error) {
 
 // Decode returns the text of a stream, which errors call name.
 func Decode(r io.Reader, name string) (string, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), Limit+1))
+	var text strings.Builder
+	_, err := io.Copy(&text, io.LimitReader(transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator)), Limit+1))
 	if err != nil {
-		return "", fault.New(fault.File, "cannot read %s: %w", name, err).WithHint("give a text file")
+		return "", fault.New(fault.File, "cannot read %s: %w", name, err).WithHint("give a text file, saved as UTF-8")
 	}
-	if len(text) > Limit {
+	if text.Len() > Limit {
 		return "", fault.New(fault.TooLarge, "%s is over %d MB", name, Limit>>20).WithHint("split it, or send a file with `upload`")
 	}
-	return string(text), nil
+	return text.String(), nil
 }

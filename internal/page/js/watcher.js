@@ -28,6 +28,7 @@
   let windowMessages = 0;
   let bodiesBeingRead = 0;
   let observesLayout = false;
+  let observesIntersections = false;
   let mutated = true;
   /** @type {Set<Animation>} */
   let oldAnimations = new Set();
@@ -161,6 +162,10 @@
     for (const type of ['message', 'close']) socket.addEventListener(type, greeted, { once: true });
   });
   for (const name of ['IntersectionObserver', 'ResizeObserver']) onConstruct(name, () => { observesLayout = true; });
+  wrap(IntersectionObserver.prototype, 'observe', (native, self, args) => {
+    observesIntersections = true;
+    return apply(native, self, args);
+  });
   wrap(MessagePort.prototype, 'postMessage', (native, self, args) => {
     messages++;
     return apply(native, self, args);
@@ -261,6 +266,8 @@
         oldAnimations = new Set(document.getAnimations());
         mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
       },
+      /** Whether a script waits for an element to come into view. */
+      observesIntersections: () => observesIntersections,
       /**
        * Resolves once nothing is due within the window.
        * @param {number} windowMs
