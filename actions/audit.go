@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/address"
 	"github.com/vera-browser/vera-browser/internal/atomicfile"
 	"github.com/vera-browser/vera-browser/internal/audit"
 	"github.com/vera-browser/vera-browser/internal/fault"
@@ -108,7 +110,7 @@ func auditViews(ctx context.Context, c *call, in *AuditInput) ([]audit.View, err
 	if len(visit.Viewport) == 0 {
 		visit.Viewport = List{"iphone-se", "iphone-14-pro", "ipad-mini", "desktop-1280"}
 	}
-	return auditEachViewport(ctx, c, visit, func(ctx context.Context, tab *page.Tab) (audit.View, error) {
+	views, err := auditEachViewport(ctx, c, visit, func(ctx context.Context, tab *page.Tab) (audit.View, error) {
 		device := tab.Emulation().Device
 		c.progress("auditing at %d px", device.Width)
 		origin := audit.Resized
@@ -127,4 +129,32 @@ func auditViews(ctx context.Context, c *call, in *AuditInput) ([]audit.View, err
 			return markedShot(ctx, c, tab, &view, w)
 		})
 	})
+	if err != nil || in.URL == "" || len(views) == 1 {
+		return views, err
+	}
+	return views, retimeSlowViews(ctx, c, visit, views)
+}
+
+// retimeSlowViews loads slow views again, each alone and with no cache, until one proves slow:
+// side by side, the loads may only have held each other up.
+func retimeSlowViews(ctx context.Context, c *call, visit Visit, views []audit.View) error {
+	for i := range views {
+		view := &views[i]
+		if !view.IsSlow() {
+			continue
+		}
+		c.progress("timing the page at %d px by itself", view.Width)
+		visit.Viewport = List{view.Name}
+		err := c.inPassingTab(ctx, visit, func(ctx context.Context, tab *page.Tab, to address.Address) error {
+			tab.Session().Go(ctx, "Network.setCacheDisabled", cdpclient.Params{"cacheDisabled": true})
+			if err := c.navigate(ctx, tab, to, visit.Emulation, visit.Waiting); err != nil {
+				return err
+			}
+			return view.Retime(ctx, tab)
+		})
+		if err != nil || view.IsSlow() {
+			return err
+		}
+	}
+	return nil
 }

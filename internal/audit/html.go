@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"image"
 	"image/png"
 	"io"
 	"os"
@@ -47,7 +48,11 @@ type htmlCard struct {
 }
 
 // htmlCloseUp shows a piece of a screenshot by shifting it behind a window, so that each picture is embedded once.
-type htmlCloseUp struct{ Shot, Left, Top, Width int }
+type htmlCloseUp struct {
+	Shot, Left, Top, Width int
+	// Spot is the element within the window, whose rest is dimmed.
+	Spot image.Rectangle
+}
 
 // writeHTML writes one page that needs no other file and runs no script.
 func (r *Report) writeHTML(w io.Writer, folder string) error {
@@ -112,12 +117,9 @@ func closeUp(places []place, shots []htmlShot) *htmlCloseUp {
 			const labelRoom = 24
 			left := int(at.X) - max(8, (closeUpWidth-int(at.Width))/2)
 			top := int(at.Y) - max(labelRoom, (closeUpHeight-int(at.Height))/2)
-			return &htmlCloseUp{
-				Shot:  shot.Index,
-				Left:  -max(0, min(left, shot.PictureWidth-closeUpWidth)),
-				Top:   -max(0, min(top, shot.PictureHeight-closeUpHeight)),
-				Width: shot.Width,
-			}
+			shift := image.Pt(-max(0, min(left, shot.PictureWidth-closeUpWidth)), -max(0, min(top, shot.PictureHeight-closeUpHeight)))
+			spot := image.Rect(int(at.X), int(at.Y), int(at.X+at.Width), int(at.Y+at.Height)).Inset(-2).Add(shift)
+			return &htmlCloseUp{Shot: shot.Index, Left: shift.X, Top: shift.Y, Width: shot.Width, Spot: spot}
 		}
 	}
 	return nil

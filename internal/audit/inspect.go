@@ -5,6 +5,7 @@ import (
 	"embed"
 	"io/fs"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 
@@ -82,6 +83,30 @@ func Inspect(ctx context.Context, tab *page.Tab, origin Origin, mask redact.Mask
 	view.URL, view.Title = mask.URL(tab.URL()), mask.Text(view.Title)
 	view.addLogs(tab)
 	return view, nil
+}
+
+// IsSlow reports whether the view has a finding about its timing.
+func (v *View) IsSlow() bool { return slices.ContainsFunc(v.Findings, isTiming) }
+
+func isTiming(finding Finding) bool { return finding.Rule == "lcp" || finding.Rule == "ttfb" }
+
+// Retime takes the timings from a second load where that clears the page of a timing's finding.
+func (v *View) Retime(ctx context.Context, tab *page.Tab) error {
+	var second struct {
+		Vitals Vitals
+		Broken []string
+	}
+	if err := tab.Main().Call(ctx, script(), "auditTimings", &second); err != nil {
+		return err
+	}
+	v.Findings = slices.DeleteFunc(v.Findings, func(f Finding) bool { return isTiming(f) && !slices.Contains(second.Broken, f.Rule) })
+	if !slices.Contains(second.Broken, "lcp") {
+		v.Vitals.LCP = second.Vitals.LCP
+	}
+	if !slices.Contains(second.Broken, "ttfb") {
+		v.Vitals.TTFB = second.Vitals.TTFB
+	}
+	return nil
 }
 
 // Mark frames the view's findings on the page, for a screenshot of all of it. Unmark takes the frames away.

@@ -11,16 +11,16 @@ function auditMark() {
   auditUnmark();
   auditMarks = document.createElement('vera-marks');
   const shadow = auditMarks.attachShadow({ mode: 'closed' });
-  /** @type {Map<Element, number>} */
-  const labelsOn = new Map();
+  /** @type {AuditRect[]} */
+  const labels = [];
   const places = auditLatest.map(({ rule, severity, elements }) => {
     const colour = severity === 'error' ? '#d1242f' : '#9a6700';
     const boxes = [...elements].slice(0, 30).flatMap((el) => {
       const rect = el.getBoundingClientRect();
-      if (el === document.documentElement || (!rect.width && !rect.height)) return [];
+      if (rule === 'lcp' || el === document.documentElement || (!rect.width && !rect.height)) return [];
       const x = Math.max(0, Math.min(rect.left + scrollX - 3, width - 12));
       const right = Math.min(width, Math.max(rect.right + scrollX + 3, x + 12));
-      return [{ el, x, y: Math.max(0, rect.top + scrollY - 3), width: right - x, height: rect.height + 6 }];
+      return [{ x, y: Math.max(0, rect.top + scrollY - 3), width: right - x, height: rect.height + 6 }];
     });
     for (const box of boxes) {
       const frame = shadow.appendChild(document.createElement('div'));
@@ -28,14 +28,16 @@ function auditMark() {
         left:${box.x}px;top:${box.y}px;width:${box.width}px;height:${box.height}px`;
     }
     if (!boxes.length) return null;
-    const { el, ...place } = boxes[0];
-    const earlier = labelsOn.get(el) ?? 0;
-    labelsOn.set(el, earlier + 1);
+    const [place] = boxes;
+    const left = Math.min(place.x, width - 7 * rule.length - 8);
+    const spots = [place.y - 15, place.y + place.height, place.y - 30].filter((top) => top >= 0)
+      .map((top) => ({ left, top, right: left + 7 * rule.length + 8, bottom: top + 15 }));
+    const spot = spots.find((free) => labels.every((taken) => !auditHasArea(auditShared(free, taken)))) ?? spots[0];
+    labels.push(spot);
     const label = shadow.appendChild(document.createElement('div'));
     label.textContent = rule;
-    const top = place.y >= 15 * (earlier + 1) ? place.y - 15 * (earlier + 1) : place.y + place.height + 15 * earlier;
     label.style.cssText = `position:absolute;z-index:1;padding:0 4px;border-radius:3px;font:600 11px/15px sans-serif;white-space:nowrap;
-      color:#fff;background:${colour};left:${Math.min(place.x, width - 7 * rule.length - 8)}px;top:${top}px`;
+      color:#fff;background:${colour};left:${spot.left}px;top:${spot.top}px`;
     return place;
   });
   // The top layer is the only place above an open <dialog>.

@@ -51,7 +51,7 @@ function auditSteps(el) {
   const steps = id ? [`#${CSS.escape(id)}`] : [];
   for (const name of ['data-testid', 'name', 'href']) {
     const value = el.getAttribute(name);
-    if (value && /^[\w./#-]{2,32}$/.test(value)) steps.push(`${tag}[${name}="${value}"]`);
+    if (value && /^[\w./#-]{1,32}$/.test(value)) steps.push(`${tag}[${name}="${value}"]`);
   }
   return [...steps, ...auditClasses(el).slice(0, 4).map((name) => `${tag}.${name}`), tag];
 }

@@ -1,8 +1,15 @@
 /** @typedef {PerformanceEntry & {value: number, hadRecentInput: boolean, sources: {node: Node | null}[]}} AuditShift */
 
+/** The timings of a page that was just loaded, and the rules that they break. */
+async function auditTimings() {
+  /** @type {string[]} */
+  const broken = [];
+  return { vitals: await auditVitals({ add: (rule) => broken.push(rule) }, false), broken };
+}
+
 /**
  * Reads how the page loaded, and reports what is past the Web Vitals' limit for "good".
- * @param {AuditReport} report
+ * @param {Pick<AuditReport, 'add'>} report
  * @param {boolean} hadInput whether the page may have been used or resized
  * @returns {Promise<{lcpMs?: number, cls: number, ttfbMs: number}>}
  */
