@@ -1,5 +1,5 @@
 package actions
 
 func captureOperations() []*Operation {
-	return []*Operation{}
+	return []*Operation{screenshotOp().operation()}
 }

@@ -1,0 +1,176 @@
+// Laying the page out as one sheet: the main pane opened, and pinned elements held in one place.
+
+/** @type {Map<Element, {x: number, y: number}>} where each fixed element belongs on the page */
+const capturePins = new Map();
+
+/**
+ * Makes a pane as tall as its content, and all around it taller by as much. The viewport stays as it is, and so do its units.
+ * @param {Element} pane
+ * @param {number} extra
+ */
+function captureGrow(pane, extra) {
+  /** @param {Element} el */
+  const heightOf = el => el.getBoundingClientRect().height;
+  /** @param {Element} el @param {number} height */
+  const resize = (el, height) => captureStyle(el, {
+    'box-sizing': 'border-box', height: `${height}px`, 'min-height': `${height}px`, 'max-height': `${height}px`,
+    width: `${el.getBoundingClientRect().width}px`,
+  });
+  const paneBox = pane.getBoundingClientRect();
+  const total = Math.max(captureRoot().scrollHeight, innerHeight) + extra;
+  /** @type {[Element, number][]} */
+  const growing = [];
+  for (let el = /** @type {Element | null} */ (pane); el && el !== document.documentElement; el = renderedParent(el)) {
+    if (heightOf(el) > 0) growing.push([el, heightOf(el)]);
+    // A sidebar of the same height grows along.
+    for (const sibling of el.parentElement?.children ?? []) {
+      const { top, bottom, left, right, height } = sibling.getBoundingClientRect();
+      const beside = right <= paneBox.left + 1 || left >= paneBox.right - 1;
+      if (beside && top <= paneBox.top + 1 && bottom >= paneBox.bottom - 1) growing.push([sibling, height]);
+    }
+  }
+  /** @type {[Element, number][]} */
+  const content = [];
+  eachRenderedChild(pane, child => child instanceof Element && content.push([child, heightOf(child)]));
+  for (const [el, height] of growing) {
+    const { position, top } = getComputedStyle(el);
+    if (position === 'fixed' || position === 'absolute') captureStyle(el, { top, bottom: 'auto', 'margin-top': getComputedStyle(el).marginTop });
+    if (position === 'fixed') captureShift(el, () => captureStyle(el, { position: 'absolute', 'min-height': `${height}px` }));
+  }
+  const tops = growing.map(([el]) => el.getBoundingClientRect().top);
+  for (const [el, height] of growing) resize(el, height + extra);
+  captureStyle(document.documentElement, { 'min-height': `${total}px` });
+  // What is centred with a transform has moved up.
+  for (const [i, [el]] of [...growing.entries()].reverse()) {
+    const { transform, marginTop } = getComputedStyle(el);
+    if (transform !== 'none') captureStyle(el, { 'margin-top': `${parseFloat(marginTop) + tops[i] - el.getBoundingClientRect().top}px` });
+  }
+  // Content that is sized by the pane keeps its height.
+  for (const [el, height] of content.filter(([child, before]) => Math.abs(heightOf(child) - before) > 1)) resize(el, height);
+}
+
+/**
+ * Moves a positioned element to a place on the page.
+ * @param {Element} el
+ * @param {{x: number, y: number}} place
+ */
+function captureMove(el, place) {
+  const box = el.getBoundingClientRect();
+  const [right, down] = [place.x - box.x - scrollX, place.y - box.y - scrollY];
+  const style = getComputedStyle(el);
+  /** @param {string} inset @param {number} by */
+  const moved = (inset, by) => `${(parseFloat(inset) || 0) + by}px`;
+  if (Math.abs(down) > 0.01) captureStyle(el, { top: moved(style.top, down), bottom: moved(style.bottom, -down) });
+  if (Math.abs(right) > 0.01) captureStyle(el, { left: moved(style.left, right), right: moved(style.right, -right) });
+}
+
+/** @param {Element} el */
+function capturePlaceOf(el) {
+  const { x, y } = el.getBoundingClientRect();
+  return { x: x + scrollX, y: y + scrollY };
+}
+
+/**
+ * Changes how an element is positioned, and leaves it where it is.
+ * @param {Element} el
+ * @param {() => void} change
+ */
+function captureShift(el, change) {
+  const place = capturePlaceOf(el);
+  change();
+  captureMove(el, place);
+}
+
+/** @param {Element} el */
+function captureUnstick(el) {
+  captureStyle(el, { position: 'relative', top: 'auto', bottom: 'auto', left: 'auto', right: 'auto' });
+}
+
+/**
+ * A fixed layer behind the content is seen on every screen, and the text may need it to be read.
+ * @param {Element} el
+ */
+function captureIsBackground(el) {
+  return Number(getComputedStyle(el).zIndex) < 0 && captureShare(el) > 0.9;
+}
+
+/** @param {Element} el */
+function captureHangsFromBottom(el) {
+  const style = el.computedStyleMap();
+  return String(style.get('top')) === 'auto' && String(style.get('bottom')) !== 'auto';
+}
+
+/**
+ * Lays the page out for its picture.
+ * @param {number} frameExtra the hidden height of the main pane, where that is an iframe
+ * @param {number} cutAt the height at which an endless page is cut, or 0
+ */
+function captureOpen(frameExtra, cutAt) {
+  if (capturePane) {
+    const height = Math.min(cutAt || Infinity, capturePane.scrollHeight + frameExtra);
+    if (height > capturePane.clientHeight) captureGrow(capturePane, height - capturePane.clientHeight);
+    capturePane.scrollTo({ top: 0, behavior: 'instant' });
+  }
+  const geometry = captureGeometry();
+  if (cutAt && !capturePane) geometry.height = Math.min(geometry.height, cutAt);
+  if (captureChanges) {
+    captureScene = { ...captureEmptyScene(), flowing: new Set() };
+    captureCollect(document.documentElement, captureScene);
+  }
+  const scene = captureScene;
+
+  // Bars at the bottom go where a visitor finds them at the page's end, and so hide nothing on the way.
+  for (const el of scene.sticky.filter(captureHangsFromBottom)) captureUnstick(el);
+  capturePins.clear();
+  for (const el of scene.fixed) {
+    if (getComputedStyle(el).position !== 'fixed' || captureIsBackground(el)) continue;
+    const box = el.getBoundingClientRect();
+    const place = capturePlaceOf(el);
+    const gap = innerHeight - box.bottom;
+    const parked = box.top >= innerHeight && box.height > 0 && !captureIsInTransform(el);
+    if (parked) captureStyle(el, { opacity: '0' });
+    else if (gap > -1 && gap <= 100 && box.height <= innerHeight * 0.4 && captureHangsFromBottom(el)) place.y += geometry.height - innerHeight;
+    capturePins.set(el, place);
+  }
+  captureHoldPins();
+  return { geometry, panesCut: captureCutPanes() };
+}
+
+/**
+ * Inside a transform, a fixed element scrolls with the page.
+ * @param {Element} el
+ */
+function captureIsInTransform(el) {
+  for (let outer = renderedParent(el); outer; outer = renderedParent(outer)) {
+    if (getComputedStyle(outer).transform !== 'none') return true;
+  }
+  return false;
+}
+
+function captureHoldPins() {
+  for (const [el, place] of capturePins) {
+    if (getComputedStyle(el).position === 'fixed') captureMove(el, place);
+  }
+}
+
+/** Readies the page for one capture beyond the viewport, during which Chrome shrinks that to a pixel. */
+function captureIgnoreResizes() {
+  /** @param {Event} event */
+  const swallow = event => event.stopImmediatePropagation();
+  addEventListener('resize', swallow, true);
+  captureUndos.push(() => removeEventListener('resize', swallow, true));
+}
+
+/** Readies the page to be taken screen by screen. */
+function captureHoldSticky() {
+  captureStyle(document.documentElement, { 'scroll-snap-type': 'none', 'overflow-anchor': 'none' });
+  const places = captureScene.sticky.map(capturePlaceOf);
+  // A header that shrinks on scrolling would move all below it between two screens.
+  const heights = captureScene.sticky.map(el => getComputedStyle(el).height);
+  for (const [i, el] of captureScene.sticky.entries()) {
+    captureUnstick(el);
+    if (captureChanges) captureStyle(el, { 'min-height': heights[i], 'max-height': heights[i] });
+  }
+  const strayed = captureScene.sticky.map((el, i) => ({ el, place: places[i], now: capturePlaceOf(el) }));
+  for (const { el, place, now } of strayed) if (now.x !== place.x || now.y !== place.y) captureMove(el, place);
+}

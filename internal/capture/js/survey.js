@@ -1,0 +1,128 @@
+// One walk over the page finds all that a picture of the whole of it must deal with.
+
+/**
+ * @typedef {object} CaptureScene
+ * @property {Element[]} fixed
+ * @property {Element[]} sticky
+ * @property {Element[]} scrollers
+ * @property {HTMLIFrameElement[]} frames
+ * @property {(HTMLImageElement | HTMLIFrameElement)[]} lazy
+ * @property {Set<Element>} [flowing] the blocks in the flow, where they are wanted
+ * @property {boolean} fragile Chrome's capture beyond the viewport would show it wrongly, or disturb it
+ */
+
+/** @returns {CaptureScene} */
+function captureEmptyScene() {
+  return { fixed: [], sticky: [], scrollers: [], frames: [], lazy: [], fragile: false };
+}
+
+let captureScene = captureEmptyScene();
+/** @type {Element | undefined} what scrolls in the page's stead */
+let capturePane;
+
+/**
+ * Adds an element and those inside it to a scene, and makes them render wherever they are.
+ * It reads no size, so that it forces no layout.
+ * @param {Element} el
+ * @param {CaptureScene} scene
+ */
+function captureCollect(el, scene) {
+  const style = getComputedStyle(el);
+  const { display } = style;
+  if (display === 'none') return;
+  if (el instanceof HTMLImageElement) {
+    if (el.loading === 'lazy' && !el.complete) scene.lazy.push(el);
+    scene.fragile ||= el.sizes !== '' || el.parentElement instanceof HTMLPictureElement;
+  } else if (el instanceof HTMLIFrameElement) {
+    scene.frames.push(el);
+    if (el.loading === 'lazy') scene.lazy.push(el);
+  }
+  if (display !== 'inline') {
+    const { position } = style;
+    if (position === 'fixed') scene.fixed.push(el);
+    else if (position === 'sticky') scene.sticky.push(el);
+    else if (position !== 'absolute') scene.flowing?.add(el);
+    if (/auto|scroll/.test(style.overflowY)) scene.scrollers.push(el);
+    if (style.contentVisibility === 'auto') captureStyle(el, { 'content-visibility': 'visible', contain: 'content' });
+    if (style.animationName !== 'none') {
+      scene.fragile = true;
+      // An entrance that is tied to the scroll position would be caught part way.
+      if (style.getPropertyValue('animation-timeline').includes('view(')) captureStyle(el, { 'animation-name': 'none' });
+    }
+    scene.fragile ||= style.backgroundAttachment.includes('fixed');
+  }
+  if (el.shadowRoot || el instanceof HTMLSlotElement) {
+    eachRenderedChild(el, child => child instanceof Element && captureCollect(child, scene));
+  } else if (!(el instanceof SVGElement)) {
+    for (let child = el.firstElementChild; child; child = child.nextElementSibling) captureCollect(child, scene);
+  }
+}
+
+/**
+ * The share of the viewport that an element takes.
+ * @param {Element} el
+ */
+function captureShare(el) {
+  const { left, top, right, bottom } = el.getBoundingClientRect();
+  const [width, height] = [Math.min(right, innerWidth) - Math.max(left, 0), Math.min(bottom, innerHeight) - Math.max(top, 0)];
+  const { width: viewWidth, height: viewHeight } = /** @type {VisualViewport} */ (visualViewport);
+  return Math.max(0, width) * Math.max(0, height) / (viewWidth * viewHeight);
+}
+
+/** The large panes of a page that hardly scrolls itself, largest first. */
+function captureMainPanes() {
+  if (captureRoot().scrollHeight > innerHeight * 1.25 && !captureIsLocked(captureViewportOverflow().overflowY)) return [];
+  const lender = getComputedStyle(document.documentElement).overflow === 'visible' ? document.body : null;
+  const panes = captureScene.scrollers.filter(el =>
+    el !== document.documentElement && el !== lender && !el.matches('textarea, select') && captureScrollsDown(el));
+  return [...panes, ...captureScene.frames]
+    .filter(el => captureShare(el) >= 0.25 && el.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true }))
+    .sort((a, b) => captureShare(b) - captureShare(a));
+}
+
+/**
+ * Looks the page over, and starts to load the images and frames that wait to be scrolled to.
+ * @param {boolean} forTarget
+ */
+function captureSurvey(forTarget) {
+  captureKeepScroll(document.body ?? document.documentElement);
+  const scene = (captureScene = captureEmptyScene());
+  captureCollect(document.documentElement, scene);
+  for (const el of scene.lazy) {
+    const written = el.getAttribute('loading') ?? 'lazy';
+    el.loading = 'eager';
+    captureUndos.push(() => el.setAttribute('loading', written));
+  }
+  capturePane = forTarget ? captureTargetPane : captureMainPanes()[0];
+  if (capturePane) captureKeepScroll(capturePane);
+  const inUse = document.activeElement !== document.body || scene.scrollers.some(el => el !== captureRoot() && el.scrollTop > 0);
+  return {
+    geometry: captureGeometry(),
+    loading: scene.lazy.length > 0,
+    pane: capturePane ? capturePane.localName === 'iframe' ? 'frame' : 'element' : '',
+    panesCut: captureCutPanes(),
+    scripted: document.scripts.length > 0,
+    framed: scene.frames.some(frame => !frame.contentDocument && frame.clientHeight > 1),
+    fragile: scene.fragile || inUse || scene.fixed.some(captureIsBackground),
+  };
+}
+
+/** Counts the sizeable panes of an app shell that stay closed. On a page that scrolls, they are a part of its looks. */
+function captureCutPanes() {
+  if (!capturePane && captureRoot().scrollHeight > innerHeight) return 0;
+  const others = captureScene.scrollers.filter(el => el !== capturePane && el !== document.body && el !== document.documentElement);
+  return others.filter(el => captureScrollsDown(el) && captureShare(el) >= 0.1).length;
+}
+
+function captureScrollHome() {
+  if (scrollX || scrollY) scrollTo({ left: 0, top: 0, behavior: 'instant' });
+}
+
+function captureMainPane() {
+  return capturePane ?? null;
+}
+
+/** How much of this document is below its viewport. */
+function captureHiddenHeight() {
+  return captureIsLocked(captureViewportOverflow().overflowY) ? 0 : captureRoot().scrollHeight - innerHeight;
+}

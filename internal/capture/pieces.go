@@ -1,0 +1,163 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"time"
+
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/imaging"
+)
+
+const (
+	// stripPixels bounds our own memory, which holds a few strips at a time.
+	stripPixels = 4_000_000
+	// fickleShare is how much of each screen is used where elements fade at its edges.
+	fickleShare = 0.6
+	// screenLimit is the longest wait for a page to answer one scroll, once its content has been loaded.
+	screenLimit = time.Second
+)
+
+// pieceSize is the most that one capture gives of an area that wide.
+func (s *Shot) pieceSize(width int) image.Point {
+	rows := max(1, stripPixels/width)
+	if s.method != byScrolling {
+		return image.Pt(width, s.pixelsWithin(float64(rows)/s.scale))
+	}
+	screen := s.sheet.Screen
+	if s.fickle {
+		screen.Height *= fickleShare
+	}
+	if float64(width) > math.Ceil(screen.Width*s.scale) {
+		width = s.pixelsWithin(screen.Width)
+	}
+	return image.Pt(width, s.pixelsWithin(min(screen.Height, float64(rows)/s.scale)))
+}
+
+func (s *Shot) pieces(area image.Rectangle) int {
+	size := s.pieceSize(area.Dx())
+	return ((area.Dx() + size.X - 1) / size.X) * ((area.Dy() + size.Y - 1) / size.Y)
+}
+
+// piece is a PNG whose top left corner shows some of the picture's pixels.
+type piece struct {
+	pixels image.Rectangle
+	png    []byte
+	err    error
+}
+
+// bands gives an area of the picture from top to bottom. The browser takes the next piece while the last is worked on.
+func (s *Shot) bands(ctx context.Context, area image.Rectangle) imaging.Bands {
+	return func(yield func(*image.NRGBA, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		pieces := make(chan piece)
+		go s.takePieces(ctx, area, pieces)
+		defer func() {
+			cancel()
+			for range pieces { //nolint:revive // the page is not put back while it is still being scrolled
+			}
+		}()
+		var band *image.NRGBA
+		for p := range pieces {
+			if p.err == nil {
+				band, p.err = addPiece(band, area, p)
+			}
+			if p.err != nil {
+				yield(nil, p.err)
+				return
+			}
+			if p.pixels.Max.X == area.Max.X {
+				if !yield(band, nil) {
+					return
+				}
+				band = nil
+			}
+		}
+	}
+}
+
+func addPiece(band *image.NRGBA, area image.Rectangle, p piece) (*image.NRGBA, error) {
+	picture, err := imaging.DecodePNG(p.png)
+	if err != nil {
+		return nil, fmt.Errorf("reading the browser's picture: %w", err)
+	}
+	if got := picture.Rect.Size(); got.X < p.pixels.Dx() || got.Y < p.pixels.Dy() {
+		return nil, fault.New(fault.Failed, "the browser sent %v pixels where %v were asked for", got, p.pixels.Size()).WithHint("try again")
+	}
+	picture.Rect = p.pixels
+	if p.pixels.Dx() == area.Dx() {
+		return picture, nil
+	}
+	if band == nil {
+		band = image.NewNRGBA(image.Rect(area.Min.X, p.pixels.Min.Y, area.Max.X, p.pixels.Max.Y))
+	}
+	imaging.Paste(band, picture)
+	return band, nil
+}
+
+func (s *Shot) takePieces(ctx context.Context, area image.Rectangle, pieces chan<- piece) {
+	defer close(pieces)
+	size := s.pieceSize(area.Dx())
+	for y := area.Min.Y; y < area.Max.Y; y += size.Y {
+		s.options.Progress("taking the picture: %d of %d px", y, s.Size().Y)
+		for x := area.Min.X; x < area.Max.X; x += size.X {
+			p := piece{pixels: image.Rect(x, y, x+size.X, y+size.Y).Intersect(area)}
+			call, err := s.shoot(ctx, s.onSheet(p.pixels), Encoding{})
+			if p.err = err; err == nil {
+				p.png, p.err = pictureOf(ctx, call)
+			}
+			if pieces <- p; p.err != nil {
+				return
+			}
+		}
+	}
+}
+
+// scrollTo brings a place on the sheet to the middle of the screen, with all that is pinned left where it was.
+func (s *Shot) scrollTo(ctx context.Context, place Rect) error {
+	main, screen := s.tab.Main(), s.sheet.Screen
+	x, y := screen.X, math.Floor(place.Y-max(0, screen.Height-place.Height)/2)
+	if place.X < screen.X-1 || place.right() > screen.right()+1 {
+		x = math.Floor(place.X)
+	}
+	if s.reactive {
+		if err := s.letPageAnswer(ctx, x, y); err != nil {
+			return err
+		}
+	}
+	if err := main.Call(ctx, sheetScript, "captureScrollTo", &screen, x, y, s.sheet.Origin); err != nil {
+		return err
+	}
+	if !screen.holds(place.intersect(s.sheet.bounds())) {
+		return fault.New(fault.Failed, "the page got shorter, or would not scroll to %.0f px, while its picture was taken", place.Y).
+			WithHint("try again once it is at rest, or take what is on the screen with --no-full-page")
+	}
+	return nil
+}
+
+func (s *Shot) letPageAnswer(ctx context.Context, x, y float64) error {
+	main := s.tab.Main()
+	activity := s.tab.Watch(ctx)
+	main.Start(ctx, sheetScript, "captureScrollTo", x, y, s.sheet.Origin)
+	var framesInView []int
+	if err := main.Call(ctx, sheetScript, "captureAfterScroll", &framesInView); err != nil {
+		return err
+	}
+	// A cross-site frame paints only while it is in view.
+	for _, index := range framesInView {
+		frame, err := s.contentFrame(ctx, "captureFrameAt", index)
+		if frame != nil {
+			err = callBriefly(ctx, frame, screenLimit, sheetScript, "captureTwicePainted")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if _, err := activity.Settle(ctx, min(screenLimit, s.options.SettleLimit)); err != nil {
+		return err
+	}
+	main.Start(ctx, sheetScript, "captureHoldNewcomers")
+	return s.conceal(ctx, false)
+}

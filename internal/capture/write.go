@@ -1,0 +1,152 @@
+package capture
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"image"
+	"io"
+	"math"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/imaging"
+)
+
+const (
+	// MaxPixels is the largest picture.
+	MaxPixels = 300_000_000
+	// onePiecePixels is the most that is taken in one capture, which costs the browser some 16 bytes a pixel.
+	onePiecePixels = 26_000_000
+	// WebP has no encoder here, so it always comes in one capture.
+	maxWebPPixels, maxWebPSide = 64_000_000, 16_383
+	maxJPEGSide                = 65_500
+	defaultQuality             = 80
+)
+
+// Encoding is a picture's file format. The zero value is PNG.
+type Encoding struct {
+	// Format is png, jpeg or webp.
+	Format string
+	// Quality is 1 to 100, and 0 for the default.
+	Quality int
+}
+
+// Check refuses a picture that is too large, before any file is made.
+func (s *Shot) Check(encoding Encoding) error {
+	size := s.Size()
+	pixels, side := int64(size.X)*int64(size.Y), max(size.X, size.Y)
+	const parts = "take it in pieces with --tiles, or a part with --clip X,Y,W,H or --target; --scale css makes a phone's picture smaller"
+	switch {
+	case pixels > MaxPixels:
+		return fault.New(fault.TooLarge, "the picture would be %dx%d, past the limit of %d megapixels", size.X, size.Y, MaxPixels/1_000_000).WithHint(parts)
+	case encoding.Format == "jpeg" && side > maxJPEGSide:
+		return fault.New(fault.TooLarge, "the picture would be %dx%d, and a JPEG holds %d px a side", size.X, size.Y, maxJPEGSide).WithHint("use PNG, or %s", parts)
+	case encoding.Format == "webp" && (side > maxWebPSide || pixels > maxWebPPixels):
+		return fault.New(fault.TooLarge, "the picture would be %dx%d, and the limit for WebP is %d px a side and %d megapixels", size.X, size.Y, maxWebPSide, maxWebPPixels/1_000_000).
+			WithHint("use PNG, or %s", parts)
+	}
+	return nil
+}
+
+// Write takes the picture. One that a single capture gives is passed on as Chrome encoded it; any other is streamed.
+func (s *Shot) Write(ctx context.Context, w io.Writer, encoding Encoding) error {
+	if err := s.Check(encoding); err != nil {
+		return err
+	}
+	whole := image.Rectangle{Max: s.Size()}
+	if encoding.Format == "webp" && s.method == byScrolling && s.pieces(whole) > 1 {
+		s.method = beyondViewport
+	}
+	s.ready(ctx)
+	if s.isOnePiece(encoding) {
+		call, err := s.shoot(ctx, s.region, encoding)
+		if err != nil {
+			return err
+		}
+		data, err := pictureOf(ctx, call)
+		if err == nil {
+			_, err = w.Write(data)
+		}
+		return err
+	}
+	if encoding.Format == "jpeg" {
+		return imaging.WriteJPEG(w, whole.Max, cmp.Or(encoding.Quality, defaultQuality), s.bands(ctx, whole))
+	}
+	return imaging.WritePNG(w, whole.Max, s.options.OmitBackground, s.bands(ctx, whole))
+}
+
+func (s *Shot) isOnePiece(encoding Encoding) bool {
+	size := s.Size()
+	if s.method == byScrolling {
+		return s.region.Width <= s.sheet.Screen.Width && s.region.Height <= s.sheet.Screen.Height
+	}
+	return size.X*size.Y <= onePiecePixels || encoding.Format == "webp" || s.method == asItStands
+}
+
+// ready settles on a method, now that the region is known, and readies the page for it.
+func (s *Shot) ready(ctx context.Context) {
+	screen := s.sheet.Screen
+	if s.method == beyondViewport && s.region.Width <= screen.Width && s.region.Height <= screen.Height {
+		s.method = byScrolling
+	}
+	switch s.method {
+	case beyondViewport:
+		s.tab.Main().Start(ctx, sheetScript, "captureIgnoreResizes")
+	case byScrolling:
+		s.tab.Main().Start(ctx, sheetScript, "captureHoldSticky")
+	case asItStands:
+	}
+}
+
+// shoot asks for the picture of a place on the sheet that one capture can give.
+func (s *Shot) shoot(ctx context.Context, place Rect, encoding Encoding) (*cdpclient.Call, error) {
+	if s.method == byScrolling {
+		if err := s.scrollTo(ctx, place); err != nil {
+			return nil, err
+		}
+	}
+	params := cdpclient.Params{"format": cmp.Or(encoding.Format, "png"), "optimizeForSpeed": true}
+	if params["format"] != "png" {
+		params["quality"] = cmp.Or(encoding.Quality, defaultQuality)
+	}
+	device, view := s.tab.Emulation().Device, s.sheet.View
+	isViewport := s.method == asItStands && place.holds(view) && math.Abs(s.scale*view.Width-device.Ratio*float64(device.Width)) < 0.5 &&
+		math.Abs(place.Width-view.Width)+math.Abs(place.Height-view.Height) < 0.9
+	if !isViewport {
+		params["clip"] = cdpclient.Params{
+			"x": place.X, "y": place.Y, "width": math.Round(place.Width), "height": math.Round(place.Height), "scale": s.scale / device.Ratio,
+		}
+	}
+	params["captureBeyondViewport"] = s.method == beyondViewport
+	call := s.tab.Session().Go(ctx, "Page.captureScreenshot", params)
+	if s.method == beyondViewport && device.Mobile {
+		s.renewTouch()
+		go func() { <-call.Done(); s.renewTouch() }()
+	}
+	return call, nil
+}
+
+// renewTouch turns touch emulation on again, which Chrome ends as a capture beyond the viewport begins and as it ends.
+func (s *Shot) renewTouch() {
+	for _, enabled := range []bool{false, true} {
+		s.tab.Session().Go(context.Background(), "Emulation.setTouchEmulationEnabled", cdpclient.Params{"enabled": enabled, "maxTouchPoints": 5})
+	}
+}
+
+func pictureOf(ctx context.Context, call *cdpclient.Call) ([]byte, error) {
+	reply, err := call.Raw(ctx)
+	if _, refused := errors.AsType[*cdpclient.ProtocolError](err); refused {
+		return nil, fault.New(fault.Failed, "the browser could not take the picture: %w", err).WithHint("try again, or take less with --no-full-page or --clip")
+	} else if err != nil {
+		return nil, err
+	}
+	data, err := base64.StdEncoding.DecodeString(gjson.GetBytes(reply, "data").Str)
+	if err != nil || len(data) == 0 {
+		return nil, fault.New(fault.Failed, "the browser sent an empty picture").WithHint("take less with --no-full-page or --clip")
+	}
+	return data, nil
+}
