@@ -11,6 +11,7 @@ import (
 
 	"github.com/vera-browser/vera-browser/internal/capture"
 	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/imaging"
 	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/snapshot"
 	"github.com/vera-browser/vera-browser/internal/target"
@@ -55,7 +56,7 @@ type Image struct {
 }
 
 // Tiling says how much of a page its tiles hold.
-type Tiling = capture.Tiling
+type Tiling = imaging.Tiling
 
 // ScreenshotResult lists the pictures, by viewport and then by tile.
 type ScreenshotResult struct {

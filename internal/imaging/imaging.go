@@ -31,9 +31,6 @@ func DecodePNG(data []byte) (*image.NRGBA, error) {
 	return nil, errors.Join(errors.New("it is no PNG in true colour"), err)
 }
 
-// Opaque gives a picture with no transparency the type that the standard library has fast paths for.
-func Opaque(picture *image.NRGBA) *image.RGBA { return (*image.RGBA)(picture) }
-
 // Paste copies part to its own place in whole, byte for byte.
 func Paste(whole, part *image.NRGBA) {
 	for y := part.Rect.Min.Y; y < part.Rect.Max.Y; y++ {

@@ -86,14 +86,6 @@ function captureUnstick(el) {
   captureStyle(el, { position: 'relative', top: 'auto', bottom: 'auto', left: 'auto', right: 'auto' });
 }
 
-/**
- * A fixed layer behind the content is seen on every screen, and the text may need it to be read.
- * @param {Element} el
- */
-function captureIsBackground(el) {
-  return Number(getComputedStyle(el).zIndex) < 0 && captureShare(el) > 0.9;
-}
-
 /** @param {Element} el */
 function captureHangsFromBottom(el) {
   const style = el.computedStyleMap();

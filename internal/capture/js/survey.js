@@ -69,6 +69,14 @@ function captureShare(el) {
   return Math.max(0, width) * Math.max(0, height) / (viewWidth * viewHeight);
 }
 
+/**
+ * A fixed layer behind the content is seen on every screen, and the text may need it to be read.
+ * @param {Element} el
+ */
+function captureIsBackground(el) {
+  return Number(getComputedStyle(el).zIndex) < 0 && captureShare(el) > 0.9;
+}
+
 /** The large panes of a page that hardly scrolls itself, largest first. */
 function captureMainPanes() {
   if (captureRoot().scrollHeight > innerHeight * 1.25 && !captureIsLocked(captureViewportOverflow().overflowY)) return [];
