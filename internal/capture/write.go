@@ -113,10 +113,8 @@ func (s *Shot) shoot(ctx context.Context, place Rect, encoding Encoding) (*cdpcl
 	if params["format"] != "png" {
 		params["quality"] = cmp.Or(encoding.Quality, defaultQuality)
 	}
-	device, view := s.tab.Emulation().Device, s.sheet.View
-	isViewport := s.method == asItStands && place.holds(view) && math.Abs(s.scale*view.Width-device.Ratio*float64(device.Width)) < 0.5 &&
-		math.Abs(place.Width-view.Width)+math.Abs(place.Height-view.Height) < 0.9
-	if !isViewport {
+	device := s.tab.Emulation().Device
+	if !s.isPlainViewport(place) {
 		params["clip"] = cdpclient.Params{
 			"x": place.X, "y": place.Y, "width": math.Round(place.Width), "height": math.Round(place.Height), "scale": s.scale / device.Ratio,
 		}
@@ -128,6 +126,15 @@ func (s *Shot) shoot(ctx context.Context, place Rect, encoding Encoding) (*cdpcl
 		go func() { <-call.Done(); s.renewTouch() }()
 	}
 	return call, nil
+}
+
+// isPlainViewport reports whether a capture with no clip, which is the fastest, gives that place. Where the
+// viewport is no whole number of pixels, such a capture ends with a copy of its first row and column.
+func (s *Shot) isPlainViewport(place Rect) bool {
+	device, view := s.tab.Emulation().Device, s.sheet.View
+	width, height := float64(device.Width)*device.Ratio, float64(device.Height)*device.Ratio
+	return s.method == asItStands && place.holds(view) && width == math.Round(width) && height == math.Round(height) &&
+		math.Round(place.Width*s.scale) == width && math.Abs(place.Height*s.scale-height) < 1
 }
 
 // renewTouch turns touch emulation on again, which Chrome ends as a capture beyond the viewport begins and as it ends.
