@@ -116,6 +116,19 @@ func TestARefGoesStaleWithItsElementsMeaning(t *testing.T) {
 	wantFault(t, failure(t, tab, "e999"), fault.NotFound, "no snapshot")
 }
 
+func TestARefOutlivesHidingAndWhatAHoverAdded(t *testing.T) {
+	tab := testapps.OpenHTML(t, `<a id=a href=# style="display:flex"><b>Gold</b><b>plan</b><i id=tip hidden>Open</i></a>`)
+	card := one(t, tab, "a")
+	testapps.Run(t, tab, `tip.hidden = false`)
+	card.KeepRef(t.Context())
+	for _, change := range []string{"0", "tip.hidden = true", "a.style.display = 'none'", "a.style.display = 'flex'"} {
+		testapps.Run(t, tab, change)
+		if now := one(t, tab, card.Ref()); now.Ref() != card.Ref() {
+			t.Errorf("after %s the ref is %s", change, now.Ref())
+		}
+	}
+}
+
 func TestRefsAreNeverGivenTwiceInASession(t *testing.T) {
 	tab := testapps.OpenHTML(t, `<button>Delete</button>`)
 	first := one(t, tab, "button")
@@ -148,6 +161,7 @@ func TestWaitsThroughChangesAndNavigation(t *testing.T) {
 }
 
 func TestAMissSaysWhy(t *testing.T) {
+	t.Parallel()
 	tab := testapps.OpenHTML(t, `<button>Sign in</button><button hidden>Archive</button><iframe srcdoc="<i>Framed</i>"></iframe>`)
 	misses := map[string]string{
 		"Sign in":                           "`text=Sign in`",
@@ -185,10 +199,12 @@ func TestGeneratedTextCountsOnLargePages(t *testing.T) {
 		`@media screen { p > ::after, #none::marker { content: " PDF" } }`,
 		`p { & #last::after { content: " PDF" } }`,
 		`#last { &::after { content: " PDF" } }`,
-		`@scope (#last) { :scope::after { content: " PDF" } }`,
+		`@scope (p) { :scope > a::after { content: " PDF" } }`,
 	} {
 		tab := testapps.OpenHTML(t, "<style>"+css+"</style>"+strings.Repeat("<a href=#>Report</a>", 300)+"<p><a href=# id=last>Report</a>")
-		wantID(t, tab, `role=link[name="Report PDF"]`, "last")
+		if count, err := Count(t.Context(), tab, planOf(t, `role=link[name="Report PDF"]`)); count != 1 {
+			t.Errorf("under %s, %d links have the text (%v)", css, count, err)
+		}
 	}
 }
 

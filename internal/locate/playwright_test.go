@@ -30,6 +30,7 @@ type comparedPage struct {
 }
 
 func TestLocatorsFindWhatPlaywrightFinds(t *testing.T) {
+	t.Parallel()
 	fixtures := httptest.NewServer(http.FileServer(http.Dir("testdata")))
 	defer fixtures.Close()
 	common := strings.Split(strings.TrimSpace(readFile(t, "testdata/locators.txt")), "\n")

@@ -41,5 +41,5 @@ func withOurs(script *page.Script) *page.Script {
 		return Script
 	}
 	joined, _ := joinedScripts.LoadOrStore(script, &page.Script{Needs: []*page.Script{Script, script}})
-	return joined.(*page.Script) //nolint:errcheck // nothing else is stored
+	return joined.(*page.Script)
 }

@@ -80,11 +80,12 @@ func searchFrom(ctx context.Context, frame *page.Frame, plan target.Plan, q quer
 	}
 	owner := found.Elements[0].In(frame)
 	inner, err := owner.ContentFrame(ctx)
-	if errors.Is(err, ErrGone) || err == nil && inner == nil && owner.Role == "iframe" {
+	switch {
+	case errors.Is(err, ErrGone) || err == nil && inner == nil && owner.Role == "iframe":
 		return found, page.ErrDocumentGone
-	} else if err != nil {
+	case err != nil:
 		return found, err
-	} else if inner == nil {
+	case inner == nil:
 		return found, fault.New(fault.NotActionable, "%s goes into %s, which is not a frame", plan, owner).
 			WithHint("name the iframe element, or use locator() in place of frameLocator()")
 	}

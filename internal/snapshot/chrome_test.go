@@ -14,6 +14,7 @@ import (
 )
 
 func TestRolesAndNamesAgreeWithChrome(t *testing.T) {
+	t.Parallel()
 	docs := testapps.ServeDocs(t)
 	for name, urls := range map[string][]string{
 		"apps":   {testapps.Serve(t, "antd"), testapps.Serve(t, "mui"), testapps.Serve(t, "codemirror"), testapps.Serve(t, "prosemirror")},

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -152,9 +153,7 @@ func TestAPasswordStaysMaskedWhenShownOrInAName(t *testing.T) {
 	take(t, tab, Options{Reveal: true})
 	testapps.Run(t, tab, `pw.type = 'text'; pw.value = 'hunter3'`)
 	all += take(t, tab, Options{Delta: true}).Text + take(t, tab, Options{Find: "hunter"}).Text
-	for _, ref := range take(t, tab, Options{Boxes: true}).Refs {
-		all += ref.Name + ref.Value
-	}
+	all += fmt.Sprint(take(t, tab, Options{Boxes: true}).Refs)
 	if strings.Contains(all, "hunter") || !strings.Contains(all, "***") {
 		t.Errorf("a password shows in: %s", all)
 	}
@@ -176,6 +175,7 @@ func TestFramesOfAnySiteWithTheirBoxes(t *testing.T) {
 }
 
 func TestAHungFrameCostsOnlyItself(t *testing.T) {
+	t.Parallel()
 	tab := testapps.OpenHTML(t, `<h1>Shop</h1><iframe src={other}/1></iframe>`, `Advert`)
 	tab.Frames()[1].RunWithCommandLine(t.Context(), `for (const end = Date.now() + 6000; Date.now() < end;);`)
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)

@@ -55,7 +55,7 @@ function findElements(query) {
   if (query.from && start instanceof Element) {
     const was = refRecords.get(query.from.id);
     const now = elementInfo(start);
-    if (was?.role !== now.role || was.name !== now.name) return { was: { role: was?.role, name: was?.name }, elements: [now] };
+    if (was && !stillMeans(was, now.role, now.name)) return { was: { role: was.role, name: was.name }, elements: [now] };
   }
   const { matches, found } = withStillDom(() => {
     const { elements, rest, emptyAfter } = followPlan(query, start);

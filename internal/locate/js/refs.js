@@ -7,6 +7,7 @@
  * @property {WeakRef<Element>} element
  * @property {string} role
  * @property {string} name
+ * @property {{role: string, name: string}} [acted] What the caller's own last action made of it.
  */
 
 /** @typedef {{doc: string, id: number, role: string, name: string}} ElementInfo */
@@ -87,12 +88,22 @@ function leadingText(el) {
  */
 function refIdOf(el, role, name) {
   const known = latestRefRecord.get(el);
-  if (known?.role === role && known.name === name) return known.id;
+  if (known && stillMeans(known, role, name)) return known.id;
   if (refRecords.size >= refsBeforeSweep) sweepRefs();
   const record = { id: ++refsGiven, element: new WeakRef(el), role, name };
   refRecords.set(record.id, record);
   latestRefRecord.set(el, record);
   return record.id;
+}
+
+/**
+ * The first name stays good after an action: what a hover added goes when the mouse leaves.
+ * @param {RefRecord} record
+ * @param {string} role
+ * @param {string} name
+ */
+function stillMeans(record, role, name) {
+  return (record.role === role && record.name === name) || (record.acted?.role === role && record.acted.name === name);
 }
 
 function sweepRefs() {
@@ -105,6 +116,9 @@ function sweepRefs() {
  * @returns {ElementInfo}
  */
 function elementInfo(el) {
+  // Hiding changes how a name is spaced, so an element is judged only while it shows.
+  const known = latestRefRecord.get(el);
+  if (known && !isRendered(el)) return { doc: refsDocument, id: known.id, role: known.role, name: known.name };
   const role = shownRole(el);
   const name = shownName(el, role);
   return { doc: refsDocument, id: refIdOf(el, role, name), role, name };
@@ -116,9 +130,9 @@ function elementInfo(el) {
  */
 function keepRef(el) {
   const record = latestRefRecord.get(el);
-  if (!record) return;
-  record.role = shownRole(el);
-  record.name = shownName(el, record.role);
+  if (!record || !isRendered(el)) return;
+  const role = shownRole(el);
+  record.acted = { role, name: shownName(el, role) };
 }
 
 /**

@@ -111,7 +111,7 @@ function snapshotNodeOf(el, sight, place) {
 function statesOf(el, role) {
   /** @type {string[]} */
   const states = [];
-  if (role === "heading") states.push(`level=${ariaStateOf(el, "level") || 2}`);
+  if (role === "heading") states.push(`level=${Number(ariaStateOf(el, "level")) || 2}`);
   if (el.localName === "summary") states.push(el.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
   if (fitsCss(el, ":focus") || (el === document.activeElement && !el.shadowRoot)) states.push("focused");
   if (controlRoles.has(role) && isDisabledControl(el)) states.push("disabled");
@@ -148,7 +148,8 @@ function addFieldDetails(node, el) {
   if (!fitsCss(el, ":user-invalid,[aria-invalid]:not([aria-invalid=false],[aria-invalid=''])")) return;
   (node.states ??= []).push("invalid");
   const messages = [...elementsNamedBy(el, "aria-errormessage"), ...elementsNamedBy(el, "aria-describedby")].filter(isVisible);
-  node.problem = squeezeSpace([...new Set(messages)].map((message) => message.textContent).join(" ")) || Reflect.get(el, "validationMessage");
+  const described = [...new Set(messages)].map((message) => message.textContent).join(" ");
+  node.problem = squeezeSpace(described.trim() || (Reflect.get(el, "validationMessage") ?? ""));
 }
 
 /** @param {Element} el */
