@@ -90,8 +90,16 @@ func (c *call) open(ctx context.Context, in *OpenInput, inNewTab bool) (PageResu
 	if err != nil {
 		return PageResult{}, err
 	}
+	hasNoTab := func() bool { return c.Tab == "" && c.currentTab(browser.Tabs()) == nil }
+	if hasNoTab() {
+		done, err := c.s.opening.take(ctx)
+		if err != nil {
+			return PageResult{}, err
+		}
+		defer done()
+	}
 	var tab *page.Tab
-	if inNewTab || c.Tab == "" && c.currentTab(browser.Tabs()) == nil {
+	if inNewTab || hasNoTab() {
 		tab, err = c.newTab(ctx, page.Listed, emulation)
 		inNewTab = true
 	} else {

@@ -22,8 +22,10 @@ type Session struct {
 	owner  *Session
 	reach  reach
 	logins logins
-	// starting holds a token while the session connects or stops.
-	starting chan struct{}
+	// starting is taken while the session connects or stops.
+	starting turns
+	// opening is taken by an open that finds no tab, so that two at once make one.
+	opening turns
 
 	mu        sync.Mutex // guards the rest
 	cfg       Config
@@ -41,7 +43,7 @@ type Session struct {
 // New returns a session. It connects, or launches a Chrome, when a call first needs the browser.
 func New(cfg Config) *Session {
 	invalid := cfg.Check()
-	return &Session{cfg: cfg, invalid: invalid, starting: make(chan struct{}, 1)}
+	return &Session{cfg: cfg, invalid: invalid, starting: make(turns, 1), opening: make(turns, 1)}
 }
 
 func locked[T any](s *Session, get func() T) T {
@@ -68,10 +70,13 @@ func (s *Session) Running() bool {
 	return locked(s, func() bool { return s.browser != nil || s.orphaned })
 }
 
-func (s *Session) takeTurn(ctx context.Context) (done func(), err error) {
+// turns is a lock whose wait can be given up. Its capacity is 1.
+type turns chan struct{}
+
+func (t turns) take(ctx context.Context) (done func(), err error) {
 	select {
-	case s.starting <- struct{}{}:
-		return func() { <-s.starting }, nil
+	case t <- struct{}{}:
+		return func() { <-t }, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
@@ -81,7 +86,7 @@ func (s *Session) takeTurn(ctx context.Context) (done func(), err error) {
 // A new one comes with a first tab of that kind and emulation, which newTab hands out.
 func (c *call) start(ctx context.Context, kind page.Kind, emulation page.Emulation) (*page.Context, error) {
 	s := c.s
-	done, err := s.takeTurn(ctx)
+	done, err := s.starting.take(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +125,7 @@ func (s *Session) connect(ctx context.Context) (*cdpclient.Conn, error) {
 	cfg := s.config()
 	// On the browser's own network a context holds every new target, so it needs the connection to itself.
 	if s.owner != nil && cfg.BrowserURL == "" && cfg.Network != "browser" {
-		done, err := s.owner.takeTurn(ctx)
+		done, err := s.owner.starting.take(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -178,7 +183,7 @@ func (s *Session) Close() error {
 func (s *Session) stop(ctx context.Context, c *call) error {
 	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
 	defer cancel()
-	if done, err := s.takeTurn(ctx); err == nil {
+	if done, err := s.starting.take(ctx); err == nil {
 		defer done()
 	}
 	err := s.logins.close(ctx, c, s.context())

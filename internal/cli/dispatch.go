@@ -20,12 +20,16 @@ const answerMargin = 8 * time.Second
 // dispatch runs an operation of the catalog: in the session's process where that is running or
 // must be started, and otherwise here.
 func (inv *invocation) dispatch(ctx context.Context) daemon.Reply {
+	caller, clearProgress := inv.caller()
+	defer clearProgress()
+	return inv.dispatchAs(ctx, caller)
+}
+
+func (inv *invocation) dispatchAs(ctx context.Context, caller actions.Caller) daemon.Reply {
 	place, err := inv.place()
 	if err != nil {
 		return failure(err)
 	}
-	caller, clearProgress := inv.caller()
-	defer clearProgress()
 	if _, fresh := inv.Passing(inv.input); !fresh && inv.Scope != actions.NoSession {
 		reply, err := inv.send(ctx, place, caller)
 		if !errors.Is(err, daemon.ErrNotRunning) {

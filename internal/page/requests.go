@@ -32,6 +32,8 @@ type requests struct {
 	open      map[string]*request
 	documents map[string]response // by loader id, until they commit
 	pulses    pulses
+	// lastFailed is for older Chromes, which give the error page a loader id of its own.
+	lastFailed response
 	// mark counts commands: one waits only for the requests of its own mark.
 	mark int
 	// stirs counts the events after which the page may change, and stirredAt is the last one's time.
@@ -65,8 +67,11 @@ func (rs *requests) commit(f *Frame) response {
 	if f.parent != nil {
 		return response{}
 	}
-	committed := rs.documents[f.loaderID]
-	rs.documents, rs.pulses, rs.notBefore = nil, nil, time.Time{}
+	committed, known := rs.documents[f.loaderID]
+	if !known && f.failed {
+		committed = rs.lastFailed
+	}
+	rs.documents, rs.pulses, rs.notBefore, rs.lastFailed = nil, nil, time.Time{}, response{}
 	return committed
 }
 
@@ -109,6 +114,9 @@ func (rs *requests) noteDocument(r *request, failure string) {
 		rs.documents = map[string]response{}
 	}
 	rs.documents[r.loaderID] = response{status: r.status, failure: failure}
+	if failure != "" && failure != "net::ERR_ABORTED" {
+		rs.lastFailed = rs.documents[r.loaderID]
+	}
 }
 
 func (t *Tab) requestBegan(target *Target, event gjson.Result) {

@@ -27,8 +27,7 @@
   let messages = 0;
   let windowMessages = 0;
   let bodiesBeingRead = 0;
-  let observesLayout = false;
-  let observesIntersections = false;
+  const observes = { intersections: false, size: false };
   let mutated = true;
   /** @type {Set<Animation>} */
   let oldAnimations = new Set();
@@ -161,9 +160,16 @@
     const greeted = () => setTimeout(() => end(socket), 10);
     for (const type of ['message', 'close']) socket.addEventListener(type, greeted, { once: true });
   });
-  for (const name of ['IntersectionObserver', 'ResizeObserver']) onConstruct(name, () => { observesLayout = true; });
   wrap(IntersectionObserver.prototype, 'observe', (native, self, args) => {
-    observesIntersections = true;
+    observes.intersections = true;
+    return apply(native, self, args);
+  });
+  wrap(ResizeObserver.prototype, 'observe', (native, self, args) => {
+    observes.size = true;
+    return apply(native, self, args);
+  });
+  wrap(global, 'matchMedia', (native, self, args) => {
+    observes.size ||= /width|height|orientation|aspect/i.test(args[0]);
     return apply(native, self, args);
   });
   wrap(MessagePort.prototype, 'postMessage', (native, self, args) => {
@@ -208,7 +214,7 @@
   /** Whether the next rendered frame may run scripts or start requests. */
   function needsFrame() {
     for (const id of tasks.keys()) if (typeof id === 'string' && id.startsWith('frame')) return true;
-    return mutated && (observesLayout || [...document.querySelectorAll('[loading="lazy" i]')].some(lazy => !(/** @type {HTMLImageElement} */ (lazy).complete)));
+    return mutated && (observes.intersections || observes.size || [...document.querySelectorAll('[loading="lazy" i]')].some(lazy => !(/** @type {HTMLImageElement} */ (lazy).complete)));
   }
 
   /** @returns {Promise<void>} after the tasks that are queued now */
@@ -266,8 +272,8 @@
         oldAnimations = new Set(document.getAnimations());
         mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
       },
-      /** Whether a script waits for an element to come into view. */
-      observesIntersections: () => observesIntersections,
+      /** What the page's scripts keep an eye on. */
+      observes,
       /**
        * Resolves once nothing is due within the window.
        * @param {number} windowMs
