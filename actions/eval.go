@@ -12,6 +12,11 @@ import (
 	"github.com/vera-browser/vera-browser/internal/textfile"
 )
 
+var errScriptStopped = &Error{
+	Code: fault.Timeout, Message: "the script kept the page busy until the time ran out, and was stopped",
+	Hint: "look for an endless loop, or raise --timeout",
+}
+
 // EvalInput is the input of Eval.
 type EvalInput struct {
 	Visit
@@ -72,12 +77,17 @@ func evaluate(ctx context.Context, c *call, in *EvalInput) (result EvalResult, e
 	}
 	err = c.observe(ctx, in.Visit, func(ctx context.Context, tab *page.Tab) error {
 		return withElement(ctx, tab, plan, func(frame *page.Frame, element page.Object) (err error) {
-			if result.Value, err = frame.Evaluate(ctx, script, element); err != nil && ctx.Err() != nil && tab.OpenDialog() == nil {
-				// An endless loop would otherwise keep the page for good.
-				tab.Interrupt(context.WithoutCancel(ctx))
-				return fmt.Errorf("the script did not finish and was stopped: %w", ctx.Err())
+			started := tab.Ping(ctx)
+			result.Value, err = frame.Evaluate(ctx, script, element)
+			switch {
+			case err == nil || ctx.Err() == nil || tab.OpenDialog() != nil:
+				return err
+			case silent(started):
+				return fmt.Errorf("the script may yet run: %w", ctx.Err())
+			case tab.InterruptIfBusy(context.WithoutCancel(ctx)):
+				return errScriptStopped
 			}
-			return err
+			return fmt.Errorf("waiting for the script's promise: %w", ctx.Err())
 		})
 	})
 	return result, err

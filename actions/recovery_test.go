@@ -48,9 +48,8 @@ func TestSessionSurvivesItsBrowser(t *testing.T) {
 func TestHungPageCanBeLeft(t *testing.T) {
 	t.Parallel()
 	s, site := openPage(t, "<title>Calm</title>Calm")
-	if _, err := s.Eval(t.Context(), actions.EvalInput{Script: "for (;;);", Common: briefly}); err == nil {
-		t.Fatal("an endless script succeeded")
-	}
+	_, err := s.Eval(t.Context(), actions.EvalInput{Script: "for (;;);", Common: briefly})
+	failsWith(t, err, "timeout", "was stopped")
 	holds(t, s, "document.title", "Calm")
 
 	evalJSON(t, s, "void setInterval(() => { for (;;); })")

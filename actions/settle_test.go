@@ -31,6 +31,12 @@ func lateContentSite(t *testing.T) *browsertest.Site {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		}
 	})
+	var polls atomic.Int32
+	site.Handle("/job", func(w http.ResponseWriter, _ *http.Request) {
+		if polls.Add(1) > 9 {
+			_, _ = w.Write([]byte("ready"))
+		}
+	})
 	site.Page("/inner", "<script>fetch('/data').then(r => r.text()).then(text => parent.postMessage(text, '*'))</script>")
 	site.Page("/arrived", "<p id=out></p><script>fetch('/data').then(r => r.text()).then(text => out.textContent = text)</script>")
 	return site
@@ -44,6 +50,7 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 		"chain":       "get('/next').then(url => new Promise(go => setTimeout(go, 150, url))).then(get).then(show)",
 		"slow body":   "get('/trickle').then(show)",
 		"retries":     "(function again() { fetch('/flaky').then(r => r.ok ? show('ready') : setTimeout(again, 200)) })()",
+		"polling":     "show('Loading'); (function poll() { get('/job').then(text => text ? show(text) : setTimeout(poll, 120)) })()",
 		"import":      "onload = () => import('/module.js').then(m => show(m.default))",
 		"worker":      "onload = () => new Worker('/worker.js').onmessage = e => show(e.data)",
 		"frames":      "onload = () => { let n = 5; (function step() { n-- ? requestAnimationFrame(step) : show('ready') })() }",

@@ -50,8 +50,10 @@ func runBatch(ctx context.Context, inv *invocation) daemon.Reply {
 		reply := step.dispatch(ctx)
 		if inv.JSON {
 			envelopes = append(envelopes, envelope(reply))
+		} else if reply.Err == nil {
+			step.print(reply)
 		} else {
-			step.print(daemon.Reply{Body: reply.Body, Notes: reply.Notes})
+			whole.Body, whole.Notes = reply.Body, reply.Notes
 		}
 		if reply.Err != nil {
 			whole.Err = fault.From(fmt.Errorf("batch stopped at line %d, after %d of %d commands: %w", step.line, i, len(steps), reply.Err))

@@ -39,6 +39,8 @@ type requests struct {
 	// stirs counts the events after which the page may change, and stirredAt is the last one's time.
 	stirs     int
 	stirredAt time.Time
+	// beatAt is when a heartbeat last ended.
+	beatAt time.Time
 	// notBefore holds the page unsettled for a late script or, for a whole quiet window, for a stream.
 	notBefore time.Time
 	// abandoned counts the top frame's navigations that ended with no document: downloads, 204s and stops.
@@ -172,7 +174,11 @@ func (t *Tab) requestAnswered(r *request, event gjson.Result) {
 func (t *Tab) requestEnded(r *request, bytes int64) {
 	rs := &t.requests
 	delete(rs.open, r.id)
-	if idle := r.beat.ended(r.status, bytes); idle || r.mark != rs.mark {
+	if r.mark != rs.mark {
+		return
+	}
+	if r.beat.ended(r.status, bytes) {
+		rs.beatAt = time.Now()
 		return
 	}
 	rs.stir()

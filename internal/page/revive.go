@@ -7,16 +7,30 @@ import (
 	"github.com/vera-browser/vera-browser/cdpclient"
 )
 
-// hungAfter is how long a page that is about to be left may keep silent.
-const hungAfter = time.Second
+const (
+	// hungAfter is how long a page that is about to be left may keep silent.
+	hungAfter = time.Second
+	// busyAfter is the same for one whose time has run out already.
+	busyAfter = 200 * time.Millisecond
+)
 
 // Ping asks the page's main thread for a sign of life.
 func (t *Tab) Ping(ctx context.Context) *cdpclient.Call {
 	return t.Session().Go(ctx, "Runtime.evaluate", cdpclient.Params{"expression": "0"})
 }
 
-// Interrupt stops the script that the page is running.
-func (t *Tab) Interrupt(ctx context.Context) { t.Session().Go(ctx, "Runtime.terminateExecution", nil) }
+func (t *Tab) interrupt(ctx context.Context) { t.Session().Go(ctx, "Runtime.terminateExecution", nil) }
+
+// InterruptIfBusy stops the script that keeps the page from answering, and reports whether there was one.
+func (t *Tab) InterruptIfBusy(ctx context.Context) bool {
+	select {
+	case <-t.Ping(ctx).Done():
+		return false
+	case <-time.After(busyAfter):
+		t.interrupt(ctx)
+		return true
+	}
+}
 
 // Revive returns a tab that can navigate: t itself or, where t has crashed or hangs for good,
 // a blank one that takes its id.
@@ -40,7 +54,7 @@ func (t *Tab) Revive(ctx context.Context) (*Tab, error) {
 			if err := t.context.conn.Ping(ctx); err != nil {
 				return nil, err
 			}
-			t.Interrupt(ctx)
+			t.interrupt(ctx)
 		}
 	}
 	fresh := t.context.newTab(t.kind, t.Emulation())

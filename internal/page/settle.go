@@ -140,6 +140,9 @@ func (a *Activity) Settle(ctx context.Context, limit time.Duration) (*Unsettled,
 	t := a.tab
 	t.context.update(t.requests.stir)
 	err := a.settle(bounded)
+	for err == nil && a.pollsBehindSpinner(bounded) {
+		err = a.settle(bounded)
+	}
 	if err == nil {
 		err = a.settlePopups(bounded)
 	}
@@ -185,6 +188,21 @@ func (a *Activity) settle(ctx context.Context) error {
 			return nil
 		}
 	}
+}
+
+// pollsBehindSpinner waits for the next request where what looked like a heartbeat is a page that
+// shows only a spinner and asks again and again whether its content is ready.
+func (a *Activity) pollsBehindSpinner(ctx context.Context) bool {
+	t, rs := a.tab, &a.tab.requests
+	beatAt := read(t.context, func() time.Time { return rs.beatAt })
+	if time.Since(beatAt) > quietWindow {
+		return false
+	}
+	if condition, err := t.Inspect(ctx); err != nil || condition.Problem != "spinner" {
+		return false
+	}
+	_ = t.awaitUntil(ctx, beatAt.Add(quietWindow), func() bool { return rs.beatAt != beatAt || rs.stirredAt.After(beatAt) })
+	return true
 }
 
 // awaitUntil is await that also ends, with no error, at a time.
