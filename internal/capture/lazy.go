@@ -37,7 +37,7 @@ func (v survey) fitsScreen() bool { return v.Pane == "" && v.Geometry.View.holds
 
 // observedByPage runs in the page's own world, as the only one from which its listeners can be seen.
 const observedByPage = `({
-	...globalThis[Symbol.for('vera-browser')]?.observes,
+	...` + page.Watcher + `?.observes,
 	scroll: [window, document].map(getEventListeners).some(listeners => listeners.scroll || listeners.scrollend),
 })`
 

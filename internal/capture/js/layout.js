@@ -166,3 +166,14 @@ function captureHoldSticky() {
   const strayed = captureScene.sticky.map((el, i) => ({ el, place: places[i], now: capturePlaceOf(el) }));
   for (const { el, place, now } of strayed) if (now.x !== place.x || now.y !== place.y) captureMove(el, place);
 }
+
+/** Lets the main pane run on over as many sheets of paper as it needs. */
+function captureUnrollPane() {
+  for (let el = capturePane ?? null; el; el = renderedParent(el)) {
+    const { position } = getComputedStyle(el);
+    if (position === 'fixed' || position === 'absolute') captureUnstick(el);
+    captureStyle(el, { height: 'auto', 'max-height': 'none', 'overflow-x': 'visible', 'overflow-y': 'visible' });
+    const outer = renderedParent(el);
+    if (outer && getComputedStyle(outer).flexDirection.startsWith('column')) captureStyle(el, { 'flex-basis': 'auto' });
+  }
+}
