@@ -94,6 +94,20 @@ func TestStateCarriesMegabytesOfText(t *testing.T) {
 	holds(t, other, "localStorage.large === "+text, true)
 }
 
+func TestSavingStateIsUnseenByTheOpenPage(t *testing.T) {
+	t.Parallel()
+	s, site := newSession(t), loginSite(t)
+	loginAt(t, s, site.Other, "logIn('bob')")
+	loginAt(t, s, site.URL, `window.seen = [];
+		for (const type of ['blur', 'visibilitychange', 'storage']) addEventListener(type, () => seen.push(type), true);
+		logIn('ada')`)
+	saveState(t, s)
+	holds(t, s, "new Promise(requestAnimationFrame).then(() => [seen, document.hasFocus()])", []any{[]any{}, true})
+	if tabs := must(s.Tabs(t.Context(), actions.TabsInput{}))(t).Tabs; len(tabs) != 1 {
+		t.Errorf("the tabs are %v", tabs)
+	}
+}
+
 func TestStateLoadsUnderAPageThatHoldsItsDatabaseOpen(t *testing.T) {
 	t.Parallel()
 	first, second, site := newSession(t), newSession(t), loginSite(t)

@@ -111,9 +111,11 @@ func TestDamagedFilesNameTheirFault(t *testing.T) {
 	}
 }
 
-func TestMissingAndOversizedFiles(t *testing.T) {
+func TestFilesThatCannotBeRead(t *testing.T) {
 	_, err := ReadFile(filepath.Join(t.TempDir(), "absent.json"))
 	fails(t, err, fault.File, "absent.json")
+	_, err = ReadFile(tempFile(t, "{\"cookies\": [], \"caf\xe9\": 1}"))
+	fails(t, err, fault.File, "UTF-8")
 	path := tempFile(t, "")
 	check(t, os.Truncate(path, MaxFileBytes+1))
 	_, err = ReadFile(path)

@@ -47,7 +47,9 @@ func Open(root, name string) (*Folder, State, error) {
 		return nil, State{}, fault.New(fault.File, "cannot open the profile %q: %w", name, err).
 			WithHint("set VERA_BROWSER_HOME to a folder that you can write to, or use --state")
 	}
-	f.Copy = !owned
+	if f.Copy = !owned; owned {
+		f.sweep()
+	}
 	state, err := f.read()
 	if err != nil {
 		f.Close()
@@ -62,6 +64,14 @@ func (f *Folder) take() (bool, error) {
 		return false, err
 	}
 	return f.lock.TryLock()
+}
+
+// sweep removes atomicfile's drafts, which an owner that was killed during a save leaves behind.
+func (f *Folder) sweep() {
+	drafts, _ := fs.Glob(os.DirFS(f.Dir), ".vera-*")
+	for _, draft := range drafts {
+		_ = os.Remove(filepath.Join(f.Dir, draft))
+	}
 }
 
 func (f *Folder) file() string { return filepath.Join(f.Dir, "state.json") }

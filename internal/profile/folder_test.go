@@ -2,12 +2,14 @@ package profile
 
 import (
 	"encoding/json"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/vera-browser/vera-browser/internal/atomicfile"
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
 
@@ -60,6 +62,18 @@ func TestSecondUserGetsAnUnsavedCopy(t *testing.T) {
 	third, got := open(t, root, "version1")
 	equal(t, "copy once the owner is gone", third.Copy, false)
 	equal(t, "the profile", got, want)
+}
+
+func TestOwnerRemovesTheDraftOfAKilledSave(t *testing.T) {
+	root := copiedProfiles(t)
+	dir := filepath.Join(root, "version1")
+	check(t, atomicfile.Write(filepath.Join(dir, "later"), atomicfile.Private, func(draft io.Writer) error {
+		path := draft.(*os.File).Name()
+		return os.Link(path, path+"0")
+	}))
+	equal(t, "files before", len(must(os.ReadDir(dir))(t)), 3)
+	open(t, root, "version1")
+	equal(t, "files after", must(fs.Glob(os.DirFS(dir), "*"))(t), []string{"later", "lock", "state.json"})
 }
 
 func TestDamagedProfileIsNeverOverwritten(t *testing.T) {
