@@ -8,8 +8,8 @@ import (
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/address"
-	"github.com/vera-browser/vera-browser/internal/atomicfile"
 	"github.com/vera-browser/vera-browser/internal/audit"
+	"github.com/vera-browser/vera-browser/internal/capture"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/page"
 )
@@ -25,7 +25,7 @@ type (
 // AuditInput is the input of Audit.
 type AuditInput struct {
 	Visit
-	Out      string `json:"out,omitempty" path:"out" help:"a folder for report.html, report.json and marked screenshots"`
+	Out      string `json:"out,omitempty" alias:"o,output" path:"out" help:"a folder for report.html, report.json and marked screenshots"`
 	Baseline string `json:"baseline,omitempty" path:"in" help:"the folder of an earlier audit: say what is fixed, new and remaining"`
 	FailOn   string `json:"failOn,omitempty" enum:"error,warning" help:"fail for a finding that is this grave or graver"`
 	Common
@@ -69,7 +69,12 @@ func runAudit(ctx context.Context, c *call, in *AuditInput) (result AuditResult,
 			return result, err
 		}
 	}
-	views, err := auditViews(ctx, c, in)
+	var pictures drafts
+	defer pictures.discard()
+	views, err := auditViews(ctx, c, in, &pictures)
+	if err == nil {
+		err = pictures.publish()
+	}
 	if err != nil {
 		return result, err
 	}
@@ -101,7 +106,7 @@ func (c *call) loadBaseline(given string) (*audit.Report, error) {
 	return audit.Load(path)
 }
 
-func auditViews(ctx context.Context, c *call, in *AuditInput) ([]audit.View, error) {
+func auditViews(ctx context.Context, c *call, in *AuditInput, pictures *drafts) ([]audit.View, error) {
 	own, err := c.emulation(Emulation{})
 	if err != nil {
 		return nil, err
@@ -110,7 +115,12 @@ func auditViews(ctx context.Context, c *call, in *AuditInput) ([]audit.View, err
 	if len(visit.Viewport) == 0 {
 		visit.Viewport = List{"iphone-se", "iphone-14-pro", "ipad-mini", "desktop-1280"}
 	}
-	views, err := auditEachViewport(ctx, c, visit, func(ctx context.Context, tab *page.Tab) (audit.View, error) {
+	if visit.Viewport, err = distinctViewports(visit.Viewport); err != nil {
+		return nil, err
+	}
+	options := capture.Options{SettleLimit: c.settleLimit(), Note: c.note, Progress: c.progress}
+	views := make([]audit.View, len(visit.Viewport))
+	err = c.eachViewport(ctx, visit, func(ctx context.Context, i int, tab *page.Tab) (err error) {
 		device := tab.Emulation().Device
 		c.progress("auditing at %d px", device.Width)
 		origin := audit.Resized
@@ -119,14 +129,12 @@ func auditViews(ctx context.Context, c *call, in *AuditInput) ([]audit.View, err
 		} else if device == own.Device {
 			origin = audit.InUse
 		}
-		view, err := audit.Inspect(ctx, tab, origin, c.mask)
-		if err != nil || in.Out == "" {
-			return view, err
+		if views[i], err = audit.Inspect(ctx, tab, origin, options, c.mask); err != nil || in.Out == "" {
+			return err
 		}
-		view.Screenshot = device.Name + ".png"
-		defer audit.Unmark(ctx, tab)
-		return view, atomicfile.Write(filepath.Join(in.Out, view.Screenshot), atomicfile.Shared, func(w io.Writer) error {
-			return markedShot(ctx, c, tab, &view, w)
+		views[i].Screenshot = device.Name + ".png"
+		return pictures.write(filepath.Join(in.Out, views[i].Screenshot), func(w io.Writer) error {
+			return views[i].WriteMarked(ctx, tab, options, w)
 		})
 	})
 	if err != nil || in.URL == "" || len(views) == 1 {

@@ -26,12 +26,15 @@ const listedRegions, printedRegions = 100, 8
 
 // DiffInput is the input of Diff.
 type DiffInput struct {
-	Before    string   `json:"before" arg:"A" help:"an image file or a URL"`
-	After     string   `json:"after" arg:"B" help:"an image file or a URL"`
-	Out       string   `json:"out,omitempty" path:"out" help:"the PNG that shows the changes; by default a new file in the temporary folder"`
-	Threshold *float64 `json:"threshold,omitempty" help:"the colour distance, 0 to 1, up to which two pixels are the same (default 0.1)"`
-	Tolerance float64  `json:"tolerance,omitempty" help:"the percentage of pixels that may change (default 0)"`
-	Fresh     bool     `json:"fresh,omitempty" help:"use a throwaway context, without the running session's login"`
+	Before     string   `json:"before" arg:"A" help:"an image file or a URL"`
+	After      string   `json:"after" arg:"B" help:"an image file or a URL"`
+	Out        string   `json:"out,omitempty" alias:"o,output" path:"out" help:"the PNG that shows the changes; by default a new file in the temporary folder"`
+	Threshold  *float64 `json:"threshold,omitempty" help:"the colour distance, 0 to 1, up to which two pixels are the same (default 0.1)"`
+	Tolerance  float64  `json:"tolerance,omitempty" help:"the percentage of pixels that may change (default 0)"`
+	Target     string   `json:"target,omitempty" help:"one element of each page"`
+	Mask       []string `json:"mask,omitempty" help:"paint over every match of this target in each page"`
+	NoFullPage bool     `json:"noFullPage,omitempty" help:"only the first screen of each page"`
+	Fresh      bool     `json:"fresh,omitempty" help:"use a throwaway context, without the running session's login"`
 	Waiting
 	Emulation
 	Common
@@ -153,6 +156,8 @@ func runDiff(ctx context.Context, c *call, in *DiffInput) (result DiffResult, er
 
 func (in *DiffInput) check(threshold float64) error {
 	switch {
+	case strings.TrimSpace(in.Before) == "" || strings.TrimSpace(in.After) == "":
+		return fault.New(fault.Usage, "a side is empty").WithHint("give two image files or URLs")
 	case threshold < 0 || threshold > 1:
 		return fault.New(fault.Usage, "--threshold cannot be %g", threshold).
 			WithHint("give a colour distance from 0 to 1; --tolerance takes a percentage of the pixels")
@@ -170,6 +175,23 @@ func namesPicture(name string) bool {
 	host, _, _ := strings.Cut(strings.TrimPrefix(name, filepath.VolumeName(name)), "/")
 	isURL := strings.Contains(host, ":") && (host != name || strings.HasPrefix(name, "data:"))
 	return !isURL && slices.Contains([]string{".png", ".jpg", ".jpeg", ".webp", ".gif"}, filepath.Ext(name))
+}
+
+// shootForDiff returns the path of a new screenshot.
+func shootForDiff(ctx context.Context, c *call, in *DiffInput, url string) (string, error) {
+	if _, err := c.emulation(in.Emulation); err != nil {
+		return "", err
+	}
+	shot := ScreenshotInput{
+		Visit:  Visit{URL: url, Waiting: in.Waiting, Emulation: in.Emulation},
+		Target: in.Target, Mask: in.Mask, NoFullPage: in.NoFullPage,
+	}
+	// A file was most likely taken with the defaults; two pages would be caught at different moments of a spinner.
+	if !namesPicture(in.Before) && !namesPicture(in.After) {
+		shot.Animations = "disabled"
+	}
+	result, err := screenshotOp().handle(ctx, c, &shot)
+	return result.Path, err
 }
 
 func loadForDiff(ctx context.Context, c *call, in *DiffInput, name string) (_ image.Image, err error) {

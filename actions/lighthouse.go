@@ -20,7 +20,7 @@ import (
 type LighthouseInput struct {
 	URL               string   `json:"url" arg:"URL" help:"the page, or the path of an HTML file"`
 	Preset            string   `json:"preset,omitempty" enum:"mobile,desktop" help:"Lighthouse's device and throttling (default mobile)"`
-	Out               string   `json:"out,omitempty" path:"out" help:"save the report there, and print its scores and path instead"`
+	Out               string   `json:"out,omitempty" alias:"o,output-path" path:"out" help:"save the report there, and print its scores and path instead"`
 	Fresh             bool     `json:"fresh,omitempty" help:"use a throwaway context, without the running session's login"`
 	Header            []string `json:"header,omitempty" help:"'Name: value', sent to the opened origin alone"`
 	Credentials       string   `json:"credentials,omitempty" help:"USER:PASSWORD for HTTP authentication at the opened origin"`
@@ -93,14 +93,12 @@ func runLighthouse(ctx context.Context, c *call, in *LighthouseInput) (result Li
 	if names := lighthouse.Unfinished(report); len(names) > 0 {
 		c.note("Lighthouse could not finish these audits, which a newer Lighthouse may: %s", strings.Join(names, ", "))
 	}
-	result.Scores, result.Path = lighthouse.Scores(report), in.Out
+	result.Scores = lighthouse.Scores(report)
 	if in.Out == "" && !c.caller.Model {
 		result.JSON = report
 		return result, nil
 	}
-	if in.Out == "" {
-		// Half a megabyte would swamp a model's context.
-		result.Path = c.caller.newOutputPath(in.URL, "json")
-	}
+	// A model gets a file in any case: half a megabyte would swamp its context.
+	result.Path = c.outputPath(in.Out, in.URL, "json")
 	return result, atomicfile.WriteBytes(result.Path, atomicfile.Shared, report)
 }

@@ -3,12 +3,14 @@ package audit
 import (
 	"context"
 	"embed"
+	"io"
 	"io/fs"
 	"net/http"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/vera-browser/vera-browser/internal/capture"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/locate"
 	"github.com/vera-browser/vera-browser/internal/page"
@@ -64,9 +66,13 @@ func checkRendered(ctx context.Context, tab *page.Tab) error {
 	return fault.New(fault.NotRendered, "at %d px %s", tab.Emulation().Device.Width, printable(reason)).WithHint("%s", hint)
 }
 
-// Inspect runs every rule on a tab at its present size.
-func Inspect(ctx context.Context, tab *page.Tab, origin Origin, mask redact.Masker) (View, error) {
+// Inspect runs every rule on a tab at its present size, once its lazy content is in.
+func Inspect(ctx context.Context, tab *page.Tab, origin Origin, options capture.Options, mask redact.Masker) (View, error) {
+	tab.Main().Start(ctx, script(), "auditEndLoading")
 	if err := checkRendered(ctx, tab); err != nil {
+		return View{}, err
+	}
+	if err := capture.LoadLazy(ctx, tab, options); err != nil {
 		return View{}, err
 	}
 	device := tab.Emulation().Device
@@ -109,24 +115,28 @@ func (v *View) Retime(ctx context.Context, tab *page.Tab) error {
 	return nil
 }
 
-// Mark frames the view's findings on the page, for a screenshot of all of it. Unmark takes the frames away.
-func (v *View) Mark(ctx context.Context, tab *page.Tab) error {
+// WriteMarked writes a PNG of the whole page, in CSS pixels, with the view's findings framed.
+func (v *View) WriteMarked(ctx context.Context, tab *page.Tab, options capture.Options, w io.Writer) error {
+	options.CSSScale = true
+	shot, err := capture.Prepare(ctx, tab, options)
+	if err != nil {
+		return err
+	}
+	defer shot.Restore()
 	var places []*place
+	defer func() {
+		if tab.Err() == nil && !tab.Navigating() {
+			tab.Main().Start(context.WithoutCancel(ctx), script(), "auditUnmark")
+		}
+	}()
 	if err := tab.Main().Call(ctx, script(), "auditMark", &places); err != nil {
 		return err
 	}
+	scale := shot.Scale()
 	for i, at := range places {
 		if at != nil {
-			at.viewport = v.Name
-			v.Findings[i].places = []place{*at}
+			v.Findings[i].places = []place{{at.X * scale, at.Y * scale, at.Width * scale, at.Height * scale, v.Name}}
 		}
 	}
-	return nil
-}
-
-// Unmark puts the page back as it was before Mark, also where ctx has ended. It does not wait.
-func Unmark(ctx context.Context, tab *page.Tab) {
-	if tab.Err() == nil && !tab.Navigating() {
-		tab.Main().Start(context.WithoutCancel(ctx), script(), "auditUnmark")
-	}
+	return shot.Write(ctx, w, capture.Encoding{})
 }

@@ -1,5 +1,12 @@
 /** @typedef {PerformanceEntry & {value: number, hadRecentInput: boolean, sources: {node: Node | null}[]}} AuditShift */
 
+let auditLoadingEnd = Infinity;
+
+/** Notes when the audit begins to scroll: what is painted from then on is no part of the load. */
+function auditEndLoading() {
+  auditLoadingEnd = performance.now();
+}
+
 /** The timings of a page that was just loaded, and the rules that they break. */
 async function auditTimings() {
   /** @type {string[]} */
@@ -19,7 +26,9 @@ async function auditVitals(report, hadInput) {
   const ttfbMs = Math.round(navigation?.responseStart ?? 0);
   if (ttfbMs > 800) report.add('ttfb', 'warning', root, '', () => ({ message: `first byte after ${ttfbMs} ms; good is 800` }));
 
-  const paint = /** @type {LargestContentfulPaint | undefined} */ ((await auditBuffered('largest-contentful-paint', hadInput ? 0 : 300)).at(-1));
+  // Only a person's input ends the search for the largest paint, so in a page that commands have driven it may be any later one.
+  const paints = /** @type {LargestContentfulPaint[]} */ (hadInput ? [] : await auditBuffered('largest-contentful-paint', 300));
+  const paint = paints.findLast(({ startTime }) => startTime <= auditLoadingEnd) ?? paints.at(0);
   const lcpMs = paint && Math.round(paint.startTime);
   if (lcpMs && lcpMs > 2500) report.add('lcp', 'warning', paint.element ?? root, '', () => ({ message: `painted after ${lcpMs} ms; good is 2500` }));
 
