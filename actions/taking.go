@@ -49,7 +49,12 @@ func startTaking[Work discardable](ctx context.Context, c *call, command, doing,
 }
 
 func (c *call) needTab(ctx context.Context) error {
-	if c.s.lost() || c.Tab != "" || c.s.Running() && len(c.s.context().Tabs()) > 0 && locked(c.s, func() bool { return c.s.current != nil }) {
+	done, err := c.s.opening.take(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
+	if browser := c.s.context(); c.s.lost() || c.Tab != "" || browser != nil && c.currentTab(browser.Tabs()) != nil {
 		return nil
 	}
 	emulation, err := c.emulation(Emulation{})

@@ -60,7 +60,9 @@ type Shot struct {
 	tab     *page.Tab
 	options Options
 	edited  map[*page.Frame]bool
-	sheet   geometry
+	// activity is what the page does in answer to us.
+	activity *page.Activity
+	sheet    geometry
 	// region is the part of the sheet that the picture shows, at scale pixels to the CSS pixel.
 	region Rect
 	scale  float64

@@ -167,14 +167,14 @@ func (s *Shot) layOut(ctx context.Context, wanted span) error {
 		Geometry geometry
 		PanesCut int
 	}
-	activity := s.tab.Watch(ctx)
+	s.activity = s.tab.Watch(ctx)
 	if err := main.Call(ctx, sheetScript, "captureOpen", &opened, frameExtra, loaded.cutAt); err != nil {
 		return err
 	}
 	if found.Pane != "" {
 		// A virtual list fills the room that it has got.
-		activity.Painted = true
-		if err := s.settle(ctx, activity); err != nil {
+		s.activity.Painted = true
+		if err := s.settle(ctx); err != nil {
 			return err
 		}
 	}

@@ -30,7 +30,6 @@ type survey struct {
 	Loading, Scripted, Framed, Fragile bool
 
 	observesScroll, observesSize bool
-	activity                     *page.Activity
 }
 
 func (v survey) fitsScreen() bool { return v.Pane == "" && v.Geometry.View.holds(v.Geometry.bounds()) }
@@ -42,7 +41,7 @@ const observedByPage = `({
 })`
 
 func (s *Shot) survey(ctx context.Context) (found survey, err error) {
-	found.activity = s.tab.Watch(ctx)
+	s.activity = s.tab.Watch(ctx)
 	asked := s.tab.Session().Go(ctx, "Runtime.evaluate",
 		cdpclient.Params{"expression": observedByPage, "includeCommandLineAPI": true, "returnByValue": true, "silent": true})
 	if err := s.tab.Main().Call(ctx, script, "captureSurvey", &found, !s.options.Target.IsZero()); err != nil {
@@ -59,7 +58,7 @@ func (s *Shot) survey(ctx context.Context) (found survey, err error) {
 type pass struct {
 	// cutAt is the height at which an endless page was left.
 	cutAt float64
-	// changed says that the page answered the scrolling, and undoes that it also answered the way back.
+	// changed says that the page answered the scrolling, and undoes that it took answers back.
 	changed, undoes bool
 }
 
@@ -67,7 +66,7 @@ type pass struct {
 func (s *Shot) load(ctx context.Context, found survey, wanted span) (result pass, err error) {
 	main := s.tab.Main()
 	if found.Loading {
-		if err := s.settle(ctx, found.activity); err != nil {
+		if err := s.settle(ctx); err != nil {
 			return result, err
 		}
 	}
@@ -79,16 +78,16 @@ func (s *Shot) load(ctx context.Context, found survey, wanted span) (result pass
 		wanted = wholePage()
 	}
 	main.Start(ctx, sheetScript, "captureFollowChanges")
-	if result.cutAt, err = s.scrollThrough(ctx, found.activity, wanted); err != nil {
+	if result.cutAt, err = s.scrollThrough(ctx, wanted); err != nil {
 		return result, err
 	}
-	if _, err := s.step(ctx, found.activity, 0); err != nil {
+	if _, err := s.step(ctx, 0); err != nil {
 		return result, err
 	}
 	main.Start(ctx, script, "captureScrollHome")
-	var changed struct{ Ever, Lately bool }
+	var changed struct{ Ever, Twice bool }
 	err = main.Call(ctx, sheetScript, "captureChanged", &changed)
-	result.changed, result.undoes = changed.Ever, changed.Lately
+	result.changed, result.undoes = changed.Ever, changed.Twice
 	return result, err
 }
 
@@ -97,7 +96,7 @@ type progress struct{ Top, Screen, Height float64 }
 
 func (p progress) bottom() float64 { return p.Top + p.Screen }
 
-func (s *Shot) scrollThrough(ctx context.Context, activity *page.Activity, wanted span) (cutAt float64, err error) {
+func (s *Shot) scrollThrough(ctx context.Context, wanted span) (cutAt float64, err error) {
 	giveUp := time.Now().Add(longestPass)
 	if deadline, bounded := ctx.Deadline(); bounded {
 		giveUp = time.Now().Add(min(longestPass, time.Until(deadline)/3))
@@ -105,13 +104,13 @@ func (s *Shot) scrollThrough(ctx context.Context, activity *page.Activity, wante
 	at, err := s.progress(ctx)
 	firstHeight := at.Height
 	if start := max(0, wanted.top-at.Screen/2); err == nil && start != at.Top {
-		at, err = s.step(ctx, activity, start)
+		at, err = s.step(ctx, start)
 	}
 	for err == nil {
 		late, grown := time.Now().After(giveUp), at.bottom()-firstHeight
 		if grown > max(firstHeight, endlessScreens*at.Screen) || late && grown > 0 {
 			s.options.Note("the page grows whenever it is scrolled, so it was cut at %.0f px; --clip takes a part further down", at.bottom())
-			return at.bottom(), s.settle(ctx, activity)
+			return at.bottom(), s.settle(ctx)
 		}
 		if late {
 			s.options.Note("there was no time to scroll past %.0f px, so lazy content below that may be missing; a longer --timeout gives more", at.bottom())
@@ -120,12 +119,12 @@ func (s *Shot) scrollThrough(ctx context.Context, activity *page.Activity, wante
 		s.options.Progress("loading lazy content: %.0f of %.0f px", at.bottom(), at.Height)
 		before := at
 		if at.bottom() < min(at.Height-1, wanted.bottom+at.Screen/4) {
-			if at, err = s.step(ctx, activity, at.Top+at.Screen*stride); err != nil || at.Top > before.Top {
+			if at, err = s.step(ctx, at.Top+at.Screen*stride); err != nil || at.Top > before.Top {
 				continue
 			}
 		}
 		// The end, unless what is on its way makes the page longer.
-		if err = s.settle(ctx, activity); err == nil {
+		if err = s.settle(ctx); err == nil {
 			at, err = s.progress(ctx)
 		}
 		if at.Height <= before.Height {
@@ -135,11 +134,11 @@ func (s *Shot) scrollThrough(ctx context.Context, activity *page.Activity, wante
 	return 0, err
 }
 
-func (s *Shot) step(ctx context.Context, activity *page.Activity, top float64) (progress, error) {
+func (s *Shot) step(ctx context.Context, top float64) (progress, error) {
 	if err := s.tab.Main().Call(ctx, sheetScript, "captureStep", nil, top); err != nil {
 		return progress{}, err
 	}
-	if _, err := activity.Settle(ctx, min(stepLimit, s.options.SettleLimit)); err != nil {
+	if _, err := s.await(ctx, stepLimit); err != nil {
 		return progress{}, err
 	}
 	return s.progress(ctx)
@@ -150,10 +149,20 @@ func (s *Shot) progress(ctx context.Context) (at progress, err error) {
 	return at, err
 }
 
-func (s *Shot) settle(ctx context.Context, activity *page.Activity) error {
-	unsettled, err := activity.Settle(ctx, s.options.SettleLimit)
+func (s *Shot) settle(ctx context.Context) error {
+	unsettled, err := s.await(ctx, s.options.SettleLimit)
 	if unsettled != nil {
 		s.options.Note("%s", unsettled)
 	}
 	return err
+}
+
+// await waits for what has been set off so far. Once that is over it starts afresh, or a feed's like
+// requests would pass for a heartbeat, which nothing waits for.
+func (s *Shot) await(ctx context.Context, limit time.Duration) (*page.Unsettled, error) {
+	unsettled, err := s.activity.Settle(ctx, min(limit, s.options.SettleLimit))
+	if unsettled == nil && err == nil {
+		s.activity = s.tab.Watch(ctx)
+	}
+	return unsettled, err
 }

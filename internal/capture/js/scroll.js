@@ -4,13 +4,21 @@
 let captureChanges;
 /** @type {Set<Animation>} those that ran before the scrolling began */
 let captureOldAnimations = new Set();
+/** Whether an element has been changed at two different steps: as it came into view, and as it left. */
+let captureChangedTwice = false;
 
 function captureFollowChanges() {
+  const everChanged = new WeakSet();
+  captureChangedTwice = false;
   captureOldAnimations = new Set(document.getAnimations());
   const observer = new MutationObserver(records => {
     for (const { target, type, attributeName, addedNodes } of records) {
       if (attributeName === 'style' && captureStyled.has(/** @type {Element} */ (target))) continue;
       captureChanges ??= new Set();
+      if (type === 'attributes') {
+        captureChangedTwice ||= everChanged.has(target) && !captureChanges.has(/** @type {Element} */ (target));
+        everChanged.add(target);
+      }
       for (const node of type === 'attributes' ? [target] : addedNodes) if (node instanceof Element) captureChanges.add(node);
     }
   });
@@ -63,9 +71,8 @@ async function captureStep(top) {
   captureFinishEntrances();
 }
 
-/** Whether the page has changed at all, and whether it did in answer to the last step. */
 function captureChanged() {
-  return { ever: captureChanges !== undefined, lately: Boolean(captureChanges?.size) };
+  return { ever: captureChanges !== undefined, twice: captureChangedTwice };
 }
 
 /**
