@@ -41,6 +41,13 @@ func PDF(ctx context.Context, tab *page.Tab, options Options, printing Printing)
 	if found.Pane == "element" {
 		tab.Main().Start(ctx, sheetScript, "captureUnrollPane")
 	}
+	if !printing.PreferPageSize {
+		width, height := printing.Paper.Width, printing.Paper.Height
+		if printing.Landscape {
+			width, height = height, width
+		}
+		tab.Main().Start(ctx, sheetScript, "captureForcePaper", width, height)
+	}
 	var printed struct{ Stream string }
 	err = tab.Session().Go(ctx, "Page.printToPDF", cdpclient.Params{
 		"transferMode": "ReturnAsStream", "paperWidth": printing.Paper.Width, "paperHeight": printing.Paper.Height,

@@ -31,7 +31,7 @@ func (r *Recording) WriteVideo(ctx context.Context, ffmpeg, format, path string,
 	} else {
 		args = append(args, "-c:v", "libvpx", "-deadline", "realtime", "-cpu-used", "8", "-crf", "8", "-qmax", "30", "-b:v", "2M", "-enc_time_base", "1:1000")
 	}
-	command := exec.CommandContext(ctx, ffmpeg, append(args, "-f", format, "file:"+path)...)
+	command := exec.CommandContext(ctx, ffmpeg, append(args, "-t", fmt.Sprint((r.length+r.interval).Seconds()), "-f", format, "file:"+path)...)
 	var said bytes.Buffer
 	command.Stderr, command.WaitDelay = &said, time.Second
 	input, err := command.StdinPipe()

@@ -177,3 +177,15 @@ function captureUnrollPane() {
     if (outer && getComputedStyle(outer).flexDirection.startsWith('column')) captureStyle(el, { 'flex-basis': 'auto' });
   }
 }
+
+/**
+ * Outweighs the page's own @page size, which would also decide which way the paper is turned.
+ * @param {number} width in inches
+ * @param {number} height
+ */
+function captureForcePaper(width, height) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`@page { size: ${width}in ${height}in !important }`);
+  document.adoptedStyleSheets.push(sheet);
+  captureUndos.push(() => { document.adoptedStyleSheets = document.adoptedStyleSheets.filter(other => other !== sheet); });
+}
