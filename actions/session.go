@@ -181,6 +181,7 @@ func (s *Session) Close() error {
 }
 
 func (s *Session) stop(ctx context.Context, c *call) error {
+	c.saveUnfinished(ctx, s.context())
 	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
 	defer cancel()
 	if done, err := s.starting.take(ctx); err == nil {

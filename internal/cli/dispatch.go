@@ -30,6 +30,13 @@ func (inv *invocation) dispatchAs(ctx context.Context, caller actions.Caller) da
 	if err != nil {
 		return failure(err)
 	}
+	if inv.Name == "close" {
+		// A close may take long, to encode a recording, so a status tells whether the process is alive.
+		if _, err := inv.askStatus(ctx, place); fault.Is(err, fault.Timeout) && place.Kill() == nil {
+			notes := []string{"the session's process did not answer, and was killed"}
+			return daemon.Render(actions.Outcome{Result: actions.CloseResult{Closed: true}, Notes: notes}, inv.JSON)
+		}
+	}
 	if _, fresh := inv.Passing(inv.input); !fresh && inv.Scope != actions.NoSession {
 		reply, err := inv.send(ctx, place, caller)
 		if !errors.Is(err, daemon.ErrNotRunning) {
@@ -51,21 +58,26 @@ func (inv *invocation) send(ctx context.Context, place daemon.Place, caller acti
 	if err != nil {
 		return failure(err), err
 	}
-	if timeout := inv.TimeoutOf(inv.input); timeout > 0 || inv.Scope == actions.AnySession {
+	if timeout := inv.TimeoutOf(inv.input); timeout > 0 || inv.Name == "status" {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeout+answerMargin)
 		defer cancel()
 	}
 	request := daemon.Request{Operation: inv.Name, Input: input, Caller: caller, Flags: inv.flags, Env: inv.env, JSON: inv.JSON}
 	reply, err := place.Send(ctx, request, inv.Scope == actions.StartsSession)
-	if inv.Name == "close" && fault.Is(err, fault.Timeout) && place.Kill() == nil {
-		notes := []string{"the session's process did not answer, and was killed"}
-		return daemon.Render(actions.Outcome{Result: actions.CloseResult{Closed: true}, Notes: notes}, inv.JSON), nil
-	}
 	if err != nil {
 		reply.Err = fault.From(err)
 	}
 	return reply, err
+}
+
+func (inv *invocation) askStatus(ctx context.Context, place daemon.Place) (status actions.StatusResult, err error) {
+	ask := &invocation{command: command{Operation: actions.Lookup("status")}, input: &actions.StatusInput{}, options: options{JSON: true}, env: inv.env}
+	reply, err := ask.send(ctx, place, actions.Caller{})
+	if err == nil {
+		err = json.Unmarshal(reply.Body, &status)
+	}
+	return status, err
 }
 
 // caller describes this process. Progress shows on a terminal only, in one line that clear wipes.

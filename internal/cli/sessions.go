@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -36,20 +35,15 @@ func sessionsCommand() command {
 	return command{
 		Operation: actions.Describe[struct{}](actions.Spec{Name: "sessions", Aliases: []string{"session list"}, Group: "Session", Summary: "List the running sessions"}),
 		run: func(ctx context.Context, inv *invocation) daemon.Reply {
-			ask := &invocation{command: command{Operation: actions.Lookup("status")}, input: &actions.StatusInput{}, options: options{JSON: true}, env: inv.env}
 			sessions := sessionList{}
 			for _, place := range daemon.List(inv.env.Home) {
-				status := sessionStatus{Name: place.Name}
-				reply, err := ask.send(ctx, place, actions.Caller{})
-				if err == nil {
-					err = json.Unmarshal(reply.Body, &status.StatusResult)
-				}
+				status, err := inv.askStatus(ctx, place)
 				if errors.Is(err, daemon.ErrNotRunning) {
 					continue
 				} else if err != nil {
 					status.Problem = err.Error()
 				}
-				sessions = append(sessions, status)
+				sessions = append(sessions, sessionStatus{place.Name, status})
 			}
 			return daemon.Render(actions.Outcome{Result: sessions}, inv.JSON)
 		},
