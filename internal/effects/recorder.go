@@ -1,0 +1,227 @@
+// Package effects tells what an action set off, and what the page answered.
+package effects
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/locate"
+	"github.com/vera-browser/vera-browser/internal/logs"
+	"github.com/vera-browser/vera-browser/internal/page"
+	"github.com/vera-browser/vera-browser/internal/redact"
+	"github.com/vera-browser/vera-browser/internal/transfer"
+)
+
+//go:embed js/notices.js
+var noticesSource string
+
+var script = &page.Script{Source: noticesSource, Needs: []*page.Script{locate.Script}}
+
+// Options are a command's.
+type Options struct {
+	// Limit is the longest wait for the page to settle.
+	Limit time.Duration
+	Mask  redact.Masker
+	// Explain gives a failed navigation its true cause.
+	Explain func(error) error
+}
+
+// Recorder follows a tab through one action.
+type Recorder struct {
+	// Activity also knows the tabs that were opened.
+	Activity *page.Activity
+	// Unsettled is set where a wait for the page was given up.
+	Unsettled *page.Unsettled
+
+	Options
+	tab       *page.Tab
+	url       string
+	logged    logs.Position
+	transfers transfer.Position
+	frames    []*page.Frame
+	answers   []*page.Pending // by frame
+	secrets   []string
+}
+
+// Start begins to record. It does not wait: a round trip to the page must come before any input.
+// Behind a dialog it carries on from the action that raised it.
+func Start(ctx context.Context, tab *page.Tab, options Options) *Recorder {
+	r := &Recorder{Options: options, tab: tab, url: tab.URL(), logged: logs.Mark(tab), transfers: transfer.Mark(tab), frames: []*page.Frame{tab.Main()}}
+	if tab.OpenDialog() != nil {
+		r.Activity = tab.Resume()
+		return r
+	}
+	r.Activity = tab.Watch(ctx)
+	tab.Main().Start(ctx, script, "beginNotices")
+	return r
+}
+
+// Include makes the recorder listen to what a frame says, too.
+func (r *Recorder) Include(ctx context.Context, frame *page.Frame) {
+	if !slices.Contains(r.frames, frame) && frame.Call(ctx, script, "beginNotices", nil) == nil {
+		r.frames = append(r.frames, frame)
+	}
+}
+
+// Conceal masks a password wherever the page repeats it.
+func (r *Recorder) Conceal(secret string) {
+	// Masking a few letters everywhere would give them away.
+	if len(secret) > 3 && !r.Mask.Reveal {
+		r.secrets = append(r.secrets, secret)
+	}
+}
+
+// Masked is a page's text as a report may show it.
+func (r *Recorder) Masked(text string) string {
+	for _, secret := range r.secrets {
+		text = strings.ReplaceAll(text, secret, redact.Mask)
+	}
+	return r.Mask.Text(locate.Printable(text))
+}
+
+// Settle waits for the page's reaction. It then asks what the page says, so that the answer shares
+// a round trip with whatever the action reads back.
+func (r *Recorder) Settle(ctx context.Context, painted bool) error {
+	limit := r.Limit
+	if r.Unsettled != nil {
+		limit = min(limit, time.Second) // An action of many steps does not sit out the same request at each.
+	}
+	r.Activity.Painted, r.answers = painted, nil
+	unsettled, err := r.Activity.Settle(ctx, limit)
+	if r.Unsettled == nil || unsettled == nil {
+		r.Unsettled = unsettled
+	}
+	if err == nil && !r.tab.Navigating() {
+		for _, frame := range r.frames {
+			r.answers = append(r.answers, frame.Start(ctx, script, "newNotices"))
+		}
+	}
+	return err
+}
+
+// TabClosed reports whether an action's error only means that the page has closed its tab.
+func (r *Recorder) TabClosed(ctx context.Context, err error) bool {
+	if errors.Is(err, cdpclient.ErrDetached) || errors.Is(err, page.ErrDocumentGone) {
+		// The session ends a moment before the tab is known to have.
+		patience := time.After(250 * time.Millisecond)
+		for changed := r.tab.Changed(); r.tab.Err() == nil; changed = r.tab.Changed() {
+			select {
+			case <-changed:
+			case <-patience:
+				return false
+			case <-ctx.Done():
+				return false
+			}
+		}
+	}
+	return fault.Is(r.tab.Err(), fault.NoTab)
+}
+
+// Finish returns what has happened since Start. It waits for downloads, within the limit.
+func (r *Recorder) Finish(ctx context.Context) Effects {
+	limit := r.Limit
+	if deadline, ok := ctx.Deadline(); ok {
+		limit = min(limit, time.Until(deadline)*3/4)
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	var e Effects
+	title := r.readNotices(ctx, &e)
+	e.Downloads = transfer.Downloads(ctx, r.tab, r.transfers)
+	e.FileChooser = transfer.ChooserOpened(r.tab, r.transfers)
+	e.Closed = fault.Is(r.tab.Err(), fault.NoTab)
+	for _, dialog := range r.tab.TakeDialogs() {
+		dialog.Message = r.Masked(dialog.Message)
+		e.Dialogs = append(e.Dialogs, dialog)
+	}
+	if r.Activity.NewDocument() || r.tab.URL() != r.url {
+		e.Navigation = &Navigation{URL: r.Masked(r.Mask.URL(r.tab.URL())), Title: r.Masked(title)}
+		if r.Activity.NewDocument() {
+			e.Navigation.Status = r.tab.Main().Status()
+		}
+		if err := r.Explain(r.tab.LoadErr()); err != nil {
+			e.Navigation.Failure = r.Masked(strings.TrimSuffix(err.Error()+"; "+fault.From(err).Hint, "; "))
+		}
+	}
+	r.readLogs(&e)
+	return e
+}
+
+func (r *Recorder) readNotices(ctx context.Context, e *Effects) (title string) {
+	if r.tab.OpenDialog() != nil {
+		return ""
+	}
+	staying, cancel := r.tab.WhileStaying(ctx)
+	defer cancel()
+	for i, answer := range r.answers {
+		var said struct {
+			Title   string
+			Notices []struct {
+				Kind, Text string
+				Element    *locate.Info
+			}
+		}
+		_ = answer.Wait(staying, &said) // A page that has gone says nothing.
+		if i == 0 {
+			title = said.Title
+		}
+		for _, found := range said.Notices {
+			notice := Notice{Kind: found.Kind, Text: r.Masked(found.Text)}
+			if found.Element != nil {
+				notice.Element = r.Masked(found.Element.In(r.frames[i]).String())
+			}
+			e.Notices = keepFew(e.Notices, notice, &e.Omitted)
+		}
+	}
+	for _, frame := range r.frames {
+		if !frame.Detached() && !r.tab.Navigating() {
+			frame.Start(context.WithoutCancel(ctx), script, "endNotices")
+		}
+	}
+	return title
+}
+
+func (r *Recorder) readLogs(e *Effects) {
+	requests := logs.Requests(r.tab, r.logged)
+	// Failures come first, so that a burst of good writes cannot crowd one out.
+	for _, failed := range []bool{true, false} {
+		for _, request := range requests {
+			background := request.Type == "ping" || strings.HasSuffix(request.URL, "/favicon.ico")
+			if request.Failed() == failed && (failed || request.Writes()) && !background {
+				request.URL = r.Masked(request.URL)
+				e.Requests = keepFew(e.Requests, request, &e.Omitted)
+			}
+		}
+	}
+	for _, message := range logs.Messages(r.tab, r.logged) {
+		if message.Level == "error" && !message.Network {
+			first, _, _ := strings.Cut(message.Text, "\n")
+			if line := r.Masked(strings.TrimSpace(cutTo(first, 300) + " " + message.Source)); !slices.Contains(e.Errors, line) {
+				e.Errors = keepFew(e.Errors, line, &e.Omitted)
+			}
+		}
+	}
+}
+
+func cutTo(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return text
+}
+
+const mostOfAKind = 6
+
+func keepFew[T any](kept []T, next T, omitted *int) []T {
+	if len(kept) == mostOfAKind {
+		*omitted++
+		return kept
+	}
+	return append(kept, next)
+}

@@ -1,0 +1,88 @@
+package interact
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// comparison is what a page made of a text. Those that are failures read as part of a sentence.
+type comparison string
+
+const (
+	same        comparison = "same"
+	reformatted comparison = "reformatted"
+	undone      comparison = "refused the text, or undid it"
+	cut         comparison = "took only a part of the text"
+	keptOld     comparison = "kept its old text beside the new"
+	altered     comparison = "changed the value"
+)
+
+// compareText judges what a field holds after it was given wanted in place of before.
+func compareText(wanted, before, now string) comparison {
+	w, b, n := essence(wanted), essence(before), essence(now)
+	wantedNumber, wantsNumber := numberIn(wanted)
+	nowNumber, holdsNumber := numberIn(now)
+	numeric := wantsNumber && holdsNumber
+	switch {
+	case now == wanted:
+		return same
+	case numeric && wantedNumber == nowNumber:
+		return reformatted
+	case numeric && (wantedNumber < 0) != (nowNumber < 0):
+		return altered
+	case w == n && (w != "" || wanted == "" || now != before && now != ""):
+		return reformatted // Also an emptied field that shows its mask.
+	case now == before || n == "":
+		return undone
+	case b != "" && w != "" && (n == b+w || n == w+b) && !numeric:
+		return keptOld
+	case numeric && wantedNumber != math.Trunc(wantedNumber) && math.Abs(wantedNumber-nowNumber) < 1:
+		return reformatted // rounded
+	case strings.HasPrefix(w, n):
+		return cut
+	case numeric || w == "" && nowNumber != 0 || w == "" && !holdsNumber:
+		return altered
+	}
+	return reformatted
+}
+
+// essence is a text without its case, accents, spacing and punctuation.
+func essence(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.So, r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFKD.String(text))
+}
+
+// numberIn reads a number that may have a currency sign, a percent sign and commas between thousands.
+func numberIn(text string) (float64, bool) {
+	bare := strings.TrimFunc(strings.ReplaceAll(text, ",", ""), func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) || r == '%' })
+	number, err := strconv.ParseFloat(bare, 64)
+	// Longer runs of digits are card and account numbers, which a float would round.
+	return number, err == nil && math.Abs(number) < 1e15
+}
+
+func sameNumber(a, b string) bool {
+	first, isNumber := numberIn(a)
+	second, _ := numberIn(b)
+	return isNumber && first == second
+}
+
+// sameLines compares with an editor's text, in which the gaps between paragraphs are a matter of style.
+// Where the editor shows only a part, that part must be in what was wanted.
+func sameLines(wanted, shown string, partial bool) bool {
+	lines := func(text string) []string {
+		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	}
+	if partial {
+		return !slices.ContainsFunc(lines(shown), func(line string) bool { return !strings.Contains(wanted, line) })
+	}
+	return slices.Equal(lines(wanted), lines(shown))
+}

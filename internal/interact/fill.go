@@ -1,0 +1,149 @@
+package interact
+
+import (
+	"context"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/input"
+	"github.com/vera-browser/vera-browser/internal/target"
+)
+
+// Fill replaces a field's value, and reads it back.
+func (a *Actor) Fill(ctx context.Context, plan target.Plan, text string, force bool) error {
+	verify, err := a.fill(ctx, plan, text, force)
+	return a.confirm(ctx, verify, err)
+}
+
+func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force bool) (check, error) {
+	text = withPlainLineEnds(text)
+	before, err := a.withFocus(ctx, plan, keyRequest{Purpose: "replace", Text: text, Force: force}, "filled", func(c control) error {
+		if c.Kind == slider {
+			return a.slide(ctx, c, text)
+		}
+		if err := a.selectAllIn(ctx, c); err != nil {
+			return err
+		}
+		if text != "" {
+			a.Device.Insert(ctx, text)
+		} else if c.Value != "" {
+			a.Device.Press(ctx, input.Keys("Delete"))
+		}
+		return nil
+	})
+	return func(ctx context.Context) error { return a.checkText(ctx, before, text) }, err
+}
+
+// selectAllIn selects an editor's text with its own shortcut: it may have drawn only a part, and may ignore the DOM's selection.
+func (a *Actor) selectAllIn(ctx context.Context, c control) error {
+	if !c.WholeEditor {
+		return nil
+	}
+	modifier := "Control"
+	if c.Apple {
+		modifier = "Meta"
+	}
+	a.Device.Press(ctx, input.Keys(modifier, "a"))
+	err := a.Device.Flush(ctx)
+	a.pause(ctx, c.element.Frame, 0) // It hears of a new selection in a later task.
+	return err
+}
+
+func (a *Actor) checkText(ctx context.Context, before control, wanted string) error {
+	var now control
+	if found, err := a.reread(ctx, before, "readControl", &now); !found {
+		return err
+	}
+	secret := before.Secret || now.Secret
+	shown := a.echo(now.Value, secret)
+	result := compareText(wanted, before.Value, now.Value)
+	if before.Kind == editor && sameLines(wanted, now.Value, now.Partial) {
+		result = same
+	}
+	if before.Kind == slider && result == reformatted && !sameNumber(wanted, now.Value) {
+		result = altered
+	}
+	if result == same || result == reformatted {
+		if a.record(before.element, shown, result == reformatted); now.Complaint != "" && !secret {
+			a.Note("%s has the value, but objects: %s", before.element, now.Complaint)
+		}
+		return nil
+	}
+	return fault.New(fault.NoEffect, "%s %s: it holds %q, not %q", before.element, result, shown, a.echo(wanted, secret)).
+		WithHint("it may want another format, or single keys (`type`), or a choice from its list (`select`)")
+}
+
+// slide moves an ARIA slider with the arrow keys, as near to a value as they take it.
+func (a *Actor) slide(ctx context.Context, c control, text string) error {
+	wanted, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil {
+		return fault.New(fault.NotActionable, "%s is a slider, and takes a number", c.element).WithHint("give one such as 40")
+	}
+	for gap := math.Inf(1); ; {
+		at, err := strconv.ParseFloat(c.Value, 64)
+		if err != nil || at == wanted || !(math.Abs(wanted-at) < gap) {
+			return nil //nolint:nilerr // Reading it back tells.
+		}
+		key := "ArrowUp"
+		if gap = math.Abs(wanted - at); wanted < at {
+			key = "ArrowDown"
+		}
+		a.Device.Press(ctx, input.Keys(key))
+		if err := a.Device.Flush(ctx); err != nil {
+			return err
+		}
+		if err := c.element.Call(ctx, script(), "valueOfControl", &c.Value); err != nil {
+			return err
+		}
+	}
+}
+
+// Typing says how to type.
+type Typing struct {
+	// Delay is the time between two keys.
+	Delay time.Duration
+	// Clear replaces the field's text instead of adding to it.
+	Clear, Force bool
+}
+
+// Type presses a key for each character in an element, and checks that a field has taken them.
+func (a *Actor) Type(ctx context.Context, plan target.Plan, text string, typing Typing) error {
+	text = withPlainLineEnds(text)
+	if typing.Clear {
+		if err := a.Fill(ctx, plan, "", typing.Force); err != nil {
+			return err
+		}
+		a.Fields = nil
+	}
+	before, err := a.withFocus(ctx, plan, keyRequest{Purpose: "append", Text: text, Force: typing.Force}, "typed into", func(control) error {
+		return a.typeText(ctx, text, typing.Delay)
+	})
+	return a.confirm(ctx, func(ctx context.Context) error { return a.checkTyped(ctx, before, text) }, err)
+}
+
+func (a *Actor) checkTyped(ctx context.Context, before control, typed string) error {
+	// Enter may have sent the text off and emptied the field.
+	if before.Kind != oneLine && before.Kind != manyLines && before.Kind != editor || typed == "" || strings.HasSuffix(typed, "\n") {
+		return nil
+	}
+	var now control
+	if found, err := a.reread(ctx, before, "readControl", &now); !found {
+		return err
+	}
+	shown, whole := a.echo(now.Value, before.Secret || now.Secret), strings.Contains(strings.Join(strings.Fields(now.Value), " "), strings.Join(strings.Fields(typed), " "))
+	switch {
+	case now.Value == before.Value && now.Value != typed:
+		return fault.New(fault.NoEffect, "%s refused the keys: it still holds %q", before.element, shown).WithHint("it may be full, or take only certain characters")
+	case !whole && now.Focused && compareText(before.Value+typed, "", now.Value) == cut:
+		return fault.New(fault.NoEffect, "%s took only a part of the keys: it holds %q", before.element, shown).WithHint("`fill` replaces its text")
+	case whole || now.Focused:
+		a.record(before.element, shown, !whole)
+	default:
+		a.record(before.element, shown, false)
+		a.Note("the page moved the focus while the keys were typed, and the rest went there")
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package interact
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/locate"
+	"github.com/vera-browser/vera-browser/internal/target"
+)
+
+// Entry is one field of a form, and its value. Only a list takes several, or none.
+type Entry struct {
+	Plan   target.Plan
+	Values []string
+}
+
+// Form sets each field in the way of its kind and leaves it. At the end it reads them all back,
+// since leaving a field may change it, and a later field may reset an earlier one.
+func (a *Actor) Form(ctx context.Context, entries []Entry) error {
+	var checks []check
+	for i, entry := range entries {
+		a.Unfinished = fmt.Sprintf("at field %d of %d", i+1, len(entries))
+		verify, err := a.enter(ctx, entry)
+		if err == nil {
+			err = a.leave(ctx)
+		}
+		if err != nil {
+			return fmt.Errorf("field %d of %d%s: %w", i+1, len(entries), earlierFields(i), err)
+		}
+		checks = append(checks, verify)
+	}
+	a.Did, a.Unfinished = fmt.Sprintf("set %d fields", len(entries)), ""
+	if len(entries) == 1 {
+		a.Did = "set 1 field"
+	}
+	var failures []error
+	for _, verify := range checks {
+		failures = append(failures, verify(ctx))
+	}
+	return errors.Join(failures...)
+}
+
+func earlierFields(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return " (those before it were set)"
+}
+
+func (a *Actor) enter(ctx context.Context, entry Entry) (check, error) {
+	c, err := a.inspect(ctx, entry.Plan)
+	if err != nil {
+		return nil, err
+	}
+	text := strings.Join(entry.Values, "")
+	choice := Choice{Values: entry.Values}
+	if text == "" {
+		choice.Values = nil
+	}
+	switch {
+	case c.Kind == nativeSelect || c.Kind == list:
+		return a.choose(ctx, entry.Plan, choice)
+	case c.OffersList:
+		verify, err := a.choose(ctx, entry.Plan, choice)
+		if !fault.Is(err, fault.NotFound) || len(entry.Values) != 1 {
+			return verify, err
+		}
+		// Its list may only suggest. If it does not take free text, it empties once it is left.
+		verify, refusal := a.fill(ctx, entry.Plan, text, false)
+		if refusal != nil {
+			return nil, err
+		}
+		return func(ctx context.Context) error {
+			if refusal := verify(ctx); !fault.Is(refusal, fault.NoEffect) {
+				return refusal
+			}
+			return err
+		}, nil
+	case len(entry.Values) > 1:
+		return nil, fault.New(fault.NotActionable, "%s takes one value, not %d", c.element, len(entry.Values)).WithHint("give a list only to a multiple select")
+	case c.Kind == checkbox || c.Kind == radio:
+		on, known := parseSwitch(text)
+		if !known && !(c.Kind == radio && strings.EqualFold(text, c.element.Name)) {
+			return nil, fault.New(fault.NotActionable, "%s takes true or false", c.element).WithHint("to choose a radio button by its label, name its group")
+		}
+		return a.setChecked(ctx, c, on || !known, Aim{})
+	}
+	return a.fill(ctx, entry.Plan, text, false)
+}
+
+// leave lets the page take in the last field, and then takes the focus from it.
+func (a *Actor) leave(ctx context.Context) error {
+	if err := a.Settle(ctx); err != nil || a.Tab.Navigating() {
+		return err
+	}
+	var had bool
+	if err := a.Element.Call(ctx, script(), "takeFocusFrom", &had); err != nil && !errors.Is(err, locate.ErrGone) {
+		return err
+	}
+	if had {
+		a.Changed()
+	}
+	return a.Settle(ctx)
+}
+
+func parseSwitch(text string) (on, known bool) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "true", "on", "yes", "1", "checked", "check":
+		return true, true
+	case "false", "off", "no", "0", "unchecked", "uncheck":
+		return false, true
+	}
+	return false, false
+}

@@ -1,0 +1,79 @@
+package interact
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/vera-browser/vera-browser/internal/page"
+)
+
+// verdict is the page script's Verdict on a gesture.
+type verdict struct {
+	Outcome string
+	Clicks  int
+	Hovered bool
+}
+
+// The outcomes; js/guard.js gives their meanings.
+const (
+	landed  = "landed"
+	missed  = "missed"
+	slipped = "slipped"
+	pressed = "pressed"
+	unheard = "unheard"
+	refused = "refused"
+)
+
+// dropGuards lets all input through again. It does not wait.
+func (a *Actor) dropGuards(ctx context.Context) (ended []*page.Pending) {
+	for _, frame := range a.guarded {
+		if !frame.Detached() {
+			ended = append(ended, frame.Start(context.WithoutCancel(ctx), script(), "endGesture"))
+		}
+	}
+	a.guarded = nil
+	return ended
+}
+
+// deliver sends a gesture and returns the guard's verdict on it, which normally costs no round trip of its own.
+// Where the browser may still owe events after it has acknowledged the input, as for a tap, they get that long to come.
+func (a *Actor) deliver(ctx context.Context, owed time.Duration, send func() error) (verdict, error) {
+	if err := ctx.Err(); err != nil {
+		return verdict{}, err
+	}
+	var awaited *page.Pending
+	if len(a.guarded) > 0 {
+		awaited = a.guarded[0].Start(ctx, script(), "awaitGesture")
+	}
+	sent, unsettled := a.sent, a.unsettled
+	a.Changed()
+	err := send()
+	if err == nil {
+		err = a.Device.Flush(ctx)
+	}
+	if err != nil || awaited == nil {
+		return verdict{Outcome: landed}, err
+	}
+	staying, cancel := a.Tab.WhileStaying(ctx)
+	defer cancel()
+	if owed > 0 {
+		patient, cancel := context.WithTimeout(staying, owed)
+		_ = awaited.Wait(patient, nil) // The verdict is read below.
+		cancel()
+	}
+	ended := a.dropGuards(ctx)
+	v := verdict{Outcome: landed}
+	err = awaited.Wait(staying, &v)
+	for i := 1; i < len(ended) && err == nil && v.Outcome == unheard; i++ {
+		err = ended[i].Wait(staying, &v)
+	}
+	if errors.Is(err, page.ErrDocumentGone) || err != nil && errors.Is(context.Cause(staying), page.ErrLeaving) {
+		// Input that was stopped starts no navigation.
+		return verdict{Outcome: landed}, nil
+	}
+	if v.Outcome == missed && v.Clicks == 0 {
+		a.sent, a.unsettled = sent, unsettled
+	}
+	return v, err
+}

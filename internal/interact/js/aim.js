@@ -1,0 +1,301 @@
+// Finds the point at which a pointer reaches an element, and scrolls to make one.
+
+/** @typedef {{x: number, y: number}} Spot */
+
+/**
+ * @typedef {object} AimRequest
+ * @property {Spot} [position] From the top left of the padding box.
+ * @property {boolean} [enabled] The element must be enabled.
+ * @property {boolean} [force] It need only have a box.
+ * @property {boolean} [search] Other scroll positions are tried where it is covered.
+ * @property {number} [align] Scroll first, to this one of the alignments.
+ * @property {number} [guard] The clicks to guard; 0 for a hover or a drag.
+ */
+
+/**
+ * Why an action must wait or, if final, fail.
+ * @typedef {{why: string, by?: ElementInfo, final?: boolean, hint?: string, tooltip?: boolean}} Obstacle
+ */
+
+/** @type {ScrollLogicalPosition[]} */
+const scrollAlignments = ["center", "end", "start"];
+
+/**
+ * The innermost element at a point, through open shadow roots.
+ * @param {number} x
+ * @param {number} y
+ */
+function elementAtPoint(x, y) {
+  let hit = document.elementFromPoint(x, y);
+  for (let root; (root = hit?.shadowRoot); ) {
+    const top = root.elementFromPoint(x, y);
+    // Over slotted text the browser answers with the host.
+    const inner = top === hit ? root.elementsFromPoint(x, y).find((el) => el.getRootNode() === root) : top;
+    if (!inner) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+/**
+ * el or its nearest rendered ancestor that passes a test or fits a selector.
+ * @param {Element | null} el
+ * @param {string | ((el: Element) => boolean)} test
+ */
+function closestRendered(el, test) {
+  while (el && !(typeof test === "string" ? fitsCss(el, test) : test(el))) el = renderedParent(el);
+  return el;
+}
+
+/**
+ * The box that a user takes for a combobox, whose own input may be a sliver under the text of its value.
+ * @param {Element} el
+ */
+function shellOf(el) {
+  let shell = el;
+  for (let level = 0; level < 4; level++) {
+    const outer = renderedParent(shell);
+    if (!outer || fitsCss(outer, "body,form") || outer.getBoundingClientRect().height > 200) break;
+    if ([...outer.querySelectorAll("label,select,textarea,input:not([type=hidden],[aria-hidden=true]),[role=combobox]")].some((other) => other !== el)) break;
+    shell = outer;
+    if (parseFloat(getComputedStyle(shell).borderBottomWidth) > 0) return shell;
+  }
+  return el;
+}
+
+/**
+ * What a user would point at to reach el, the likeliest first.
+ * @param {Element} el
+ */
+function surfacesOf(el) {
+  if (fitsCss(el, "input[role=combobox]")) return [el, shellOf(el)];
+  if (fitsCss(el, "input[type=checkbox],input[type=radio]")) return [el, ...labelsOf(el)];
+  const passesClicks = getComputedStyle(el).pointerEvents === "none" && !fitsCss(el, "button,a[href],[role=button]");
+  const control = passesClicks && closestRendered(renderedParent(el), "button,a[href],label,summary,[role=button],[role=link],[role=option]");
+  return control ? [el, control] : [el];
+}
+
+/** @param {Element} el */
+function isSpeck(el) {
+  const { width, height } = el.getBoundingClientRect();
+  return width <= 2 || height <= 2;
+}
+
+/**
+ * Whether input on hit counts as input on a surface of el. A link in a label does not pass its click on.
+ * @param {Element} el
+ * @param {Element} surface
+ * @param {Element | null} hit
+ */
+function reachesThrough(el, surface, hit) {
+  if (surface.localName !== "label") return rendersInside(surface, hit) || (hit?.localName === "label" && Reflect.get(hit, "control") === el);
+  const taker = closestRendered(hit, "label,a[href],button,input,select,textarea");
+  return taker === surface || (taker !== null && taker === Reflect.get(surface, "control"));
+}
+
+/** @param {Element} el */
+function boxesOf(el) {
+  const range = document.createRange();
+  range.selectNodeContents(el);
+  const own = [...el.getClientRects()];
+  return (own.length ? own : [...range.getClientRects()]).filter((box) => box.width > 0 && box.height > 0);
+}
+
+/** The part of the layout viewport that is on screen. On a phone that can be less than all. */
+function screenBox() {
+  const view = window === top ? visualViewport : null;
+  return new DOMRect(view?.offsetLeft ?? 0, view?.offsetTop ?? 0, view?.width ?? innerWidth, view?.height ?? innerHeight);
+}
+
+/**
+ * Points of el that are on screen, at these shares of each of its boxes.
+ * @param {Element} el
+ * @param {number[]} shares
+ * @param {Spot} [position]
+ * @returns {Spot[]}
+ */
+function spotsOn(el, shares, position) {
+  const view = screenBox();
+  if (position) {
+    const box = el.getBoundingClientRect();
+    const spot = { x: box.x + el.clientLeft + position.x, y: box.y + el.clientTop + position.y };
+    return spot.x >= view.left && spot.x < view.right && spot.y >= view.top && spot.y < view.bottom ? [spot] : [];
+  }
+  return boxesOf(el).slice(0, 8).flatMap((box) => {
+    const [left, upper] = [Math.max(box.left, view.left), Math.max(box.top, view.top)];
+    const [width, height] = [Math.min(box.right, view.right) - left, Math.min(box.bottom, view.bottom) - upper];
+    if (width < 1 || height < 1) return [];
+    return shares.flatMap((down) => shares.map((across) => ({ x: left + width * across, y: upper + height * down })));
+  });
+}
+
+/**
+ * Scrolls to one position after another that may bring el out from under pinned bars.
+ * @param {Element} el
+ * @param {Spot} [position]
+ */
+function* scrollAround(el, position) {
+  for (const block of scrollAlignments) yield el.scrollIntoView({ block, inline: block, behavior: "instant" });
+  const pane = scrollerAround(renderedParent(el), "y") ?? document.scrollingElement ?? document.documentElement;
+  for (const share of [0.2, -0.2, 0.35, -0.35, 0]) {
+    el.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    const box = el.getBoundingClientRect();
+    const offCentre = position ? { x: position.x - box.width / 2, y: position.y - box.height / 2 } : { x: 0, y: 0 };
+    yield pane.scrollBy({ left: offCentre.x, top: offCentre.y + share * pane.clientHeight, behavior: "instant" });
+  }
+}
+
+/**
+ * Whether an animation that will soon end is moving el.
+ * @param {Element} el
+ */
+function isBeingMoved(el) {
+  const movers = /^(transform|translate|scale|rotate|left|right|top|bottom|inset|margin|(max|min)?(width|height))/i;
+  return document.getAnimations().some(({ effect, playState, currentTime }) => {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return false;
+    if (Number(effect.getComputedTiming().endTime) - Number(currentTime) > 2000 || !rendersInside(effect.target, el)) return false;
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => movers.test(property)));
+  });
+}
+
+/**
+ * @param {Element} el
+ * @param {Spot | undefined} spot
+ * @returns {Obstacle}
+ */
+function whyOutOfReach(el, spot) {
+  const hit = spot && elementAtPoint(spot.x, spot.y);
+  if (!hit) return { why: "is outside the viewport, and scrolling does not bring it in", hint: "open the menu or drawer that holds it" };
+  if (closestRendered(el, "[inert]")) return { why: "is inert", hint: "close what lies over the page first" };
+  if (getComputedStyle(el).pointerEvents === "none") return { why: "takes no pointer events (pointer-events: none)" };
+  const floats = (/** @type {Element} */ outer) => !rendersInside(outer, el) && /fixed|sticky/.test(getComputedStyle(outer).position);
+  const cover = closestRendered(hit, "dialog,[role=dialog],[role=alertdialog]") ?? closestRendered(hit, floats) ?? hit;
+  return {
+    why: rendersInside(hit, el) ? "is clipped or covered by" : "is covered by",
+    by: elementInfo(rendersInside(cover, el) ? hit : cover),
+    hint: "close or dismiss what is in the way",
+    tooltip: closestRendered(hit, "[role=tooltip],[class*=tooltip i],[class*=popover i]") !== null,
+  };
+}
+
+/** @param {Element} el */
+function isDisabledForInput(el) {
+  const control = closestRendered(el, "button,input,select,textarea,option,label,a[href],[role]") ?? el;
+  return isDisabledControl(control instanceof HTMLLabelElement ? (control.control ?? control) : control);
+}
+
+/**
+ * A spot as Go wants it: on the screen in the top frame, and as shares of the viewport in any other.
+ * @param {Spot} spot
+ */
+function spotForParent({ x, y }) {
+  const view = screenBox();
+  return window === top ? { x: x - view.x, y: y - view.y } : { x: x / view.width, y: y / view.height };
+}
+
+/**
+ * @param {Element} el
+ * @param {AimRequest} request
+ */
+function aimAt(el, request) {
+  if (el instanceof HTMLOptionElement && !isVisible(el)) {
+    return { obstacle: { why: "is an option of a closed list", final: true, hint: "use `select` on the list, with the option's label" } };
+  }
+  // A checkbox that is drawn by its label is often left as one pixel.
+  const shown = surfacesOf(el).filter(isVisible).sort((a, b) => Number(isSpeck(a)) - Number(isSpeck(b)));
+  const [first] = shown;
+  if (!first) return { obstacle: { why: "is not visible", hint: "open what holds it, or take a `snapshot` to see what shows" } };
+  if (request.enabled && !request.force && isDisabledForInput(el)) return { obstacle: { why: "is disabled", hint: "do what the page asks for first" } };
+
+  const find = (/** @type {number[]} */ shares) => {
+    for (const surface of shown) {
+      const spot = spotsOn(surface, shares, request.position).find(({ x, y }) => reachesThrough(el, surface, elementAtPoint(x, y)));
+      if (spot) return { surface, spot };
+    }
+    return undefined;
+  };
+  const before = first.getBoundingClientRect();
+  if (request.align !== undefined) {
+    const block = scrollAlignments[request.align % scrollAlignments.length];
+    first.scrollIntoView({ block, inline: block, behavior: "instant" });
+  }
+  let found = find([0.5]);
+  if (!found && (request.search || !spotsOn(first, [0.5], request.position).length)) {
+    const positions = scrollAround(first, request.position);
+    while (!found && !positions.next().done) found = find([0.5]);
+  }
+  found ??= find([0.5, 0.25, 0.75, 0.06, 0.94]);
+  const box = first.getBoundingClientRect();
+  const scrolled = box.x !== before.x || box.y !== before.y;
+  if (!found) {
+    const [middle] = spotsOn(first, [0.5], request.position);
+    const obstacle = whyOutOfReach(first, middle);
+    return request.force && middle ? { spot: spotForParent(middle), scrolled, forcedPast: obstacle } : { obstacle };
+  }
+  if (!request.force && isBeingMoved(found.surface)) return { obstacle: { why: "is still moving" } };
+  const { surface, spot } = found;
+  // Input on a frame is heard only inside it.
+  const guarded = request.guard !== undefined && !fitsCss(elementAtPoint(spot.x, spot.y) ?? el, "iframe,frame,object,embed");
+  if (guarded) guardPointer(surface, (hit) => rendersInside(el, hit) || reachesThrough(el, surface, hit), request.guard ?? 0);
+  return { spot: spotForParent(spot), scrolled, guarded, opensOnPress: closestRendered(el, openersOnPress) !== null };
+}
+
+const openersOnPress = "select,[aria-haspopup],[aria-expanded],[role=combobox],[role=option],[role=menuitem],[role=tab],[role=slider]";
+
+/**
+ * How transforms on el and around it turn and stretch it.
+ * @param {Element} el
+ */
+function turnOf(el) {
+  let matrix = new DOMMatrix();
+  for (let /** @type {Element | null} */ outer = el; outer; outer = renderedParent(outer)) {
+    const { transform, rotate, scale } = getComputedStyle(outer);
+    const [across, down = across] = scale === "none" ? [1] : scale.split(" ").map(Number);
+    matrix = new DOMMatrix().rotate(parseFloat(rotate) || 0).scale(across, down).multiply(new DOMMatrix(transform)).multiply(matrix);
+  }
+  return matrix;
+}
+
+/**
+ * Carries a spot from a frame's viewport into this one, and checks that nothing lies over it here.
+ * @param {HTMLElement} iframe
+ * @param {Spot} share
+ * @param {AimRequest} request
+ */
+function aimThroughFrame(iframe, share, request) {
+  const style = getComputedStyle(iframe);
+  const box = iframe.getBoundingClientRect();
+  if (!isVisible(iframe)) return { obstacle: { why: "is in a frame that is not visible" } };
+  const [left, right, upper, lower] = [style.paddingLeft, style.paddingRight, style.paddingTop, style.paddingBottom].map(parseFloat);
+  const x = iframe.clientLeft + left + share.x * (iframe.clientWidth - left - right) - iframe.offsetWidth / 2;
+  const y = iframe.clientTop + upper + share.y * (iframe.clientHeight - upper - lower) - iframe.offsetHeight / 2;
+  // A flat transform keeps the centre of the bounding box, and what is left of its size is CSS zoom.
+  const { a, b, c, d } = turnOf(iframe);
+  const zoom = box.width / (Math.abs(a) * iframe.offsetWidth + Math.abs(c) * iframe.offsetHeight);
+  const spot = { x: box.x + box.width / 2 + zoom * (a * x + c * y), y: box.y + box.height / 2 + zoom * (b * x + d * y) };
+  const view = screenBox();
+  const onScreen = spot.x >= view.left && spot.x < view.right && spot.y >= view.top && spot.y < view.bottom;
+  if (!onScreen || (!request.force && elementAtPoint(spot.x, spot.y) !== iframe)) return { obstacle: whyOutOfReach(iframe, onScreen ? spot : undefined) };
+  if (!request.force && isBeingMoved(iframe)) return { obstacle: { why: "is in a frame that is still moving" } };
+  const guarded = request.guard !== undefined && !request.force;
+  if (guarded) guardAgainstPresses();
+  return { spot: spotForParent(spot), guarded };
+}
+
+/**
+ * Resolves after some rendered frames and then, for at most ms, a change of the DOM.
+ * @param {number} frames
+ * @param {number} ms
+ */
+async function pauseForPage(frames, ms) {
+  for (let i = 0; i < frames; i++) await new Promise(requestAnimationFrame);
+  if (ms) await nextDomChange(ms);
+}
+
+/** @param {Spot} spot */
+function pointReceiver(spot) {
+  const { x, y, width, height } = screenBox();
+  const hit = elementAtPoint(x + spot.x, y + spot.y);
+  const el = closestRendered(hit, "a[href],button,label,[role]") ?? hit;
+  return { width, height, element: el && !fitsCss(el, "html,body") ? elementInfo(el) : undefined };
+}

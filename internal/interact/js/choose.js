@@ -1,0 +1,241 @@
+// Finds the options of native selects, ARIA lists and radio groups.
+
+/** @typedef {{el: Element, label: string, value: string | null, index: number}} Choice */
+
+/**
+ * The one option that a text names. Letter case counts unless no option fits with it.
+ * @param {Choice[]} choices
+ * @param {string} text
+ * @param {string} by
+ * @returns {{choice?: Choice, obstacle?: Obstacle & {code: string}}}
+ */
+function matchChoice(choices, text, by) {
+  const fitting = (/** @type {(word: string) => string} */ fold) =>
+    choices.filter(({ label, value, index }) =>
+      by === "index"
+        ? index === Number(text)
+        : (by !== "label" && value !== null && fold(value) === fold(text)) || (by !== "value" && fold(label) === fold(squeezeSpace(text))),
+    );
+  let found = fitting((word) => word.normalize());
+  if (!found.length) found = fitting((word) => word.normalize().toLowerCase());
+  // A list may repeat its favourites at the top.
+  if (found.every(({ label, value }) => value !== null && label === found[0].label && value === found[0].value)) found = found.slice(0, 1);
+  if (found.length < 2) return { choice: found[0] };
+  const why = `has ${found.length} options that fit ${JSON.stringify(text)}: ${found.slice(0, 5).map((c) => `${describeChoice(c)} at index ${c.index}`).join(", ")}`;
+  return { obstacle: { why, final: true, code: "ambiguous", hint: "say which with --by value, --by label or --by index" } };
+}
+
+/** @param {Choice} choice */
+function describeChoice({ label, value }) {
+  return JSON.stringify(label.slice(0, 80)) + (value !== null && value !== label ? ` (value ${JSON.stringify(value.slice(0, 80))})` : "");
+}
+
+/**
+ * Lists the options for an error, those like the text first.
+ * @param {Choice[]} choices
+ * @param {string} text
+ */
+function listChoices(choices, text) {
+  const like = (/** @type {Choice} */ { label }) => Number(label.toLowerCase().includes(text.toLowerCase().slice(0, 3)));
+  const first = choices.toSorted((a, b) => like(b) - like(a)).slice(0, 12);
+  return first.map(describeChoice).join(", ") + (choices.length > first.length ? ` and ${choices.length - first.length} more` : "");
+}
+
+/** @typedef {{values: string[] | null, by: string, force: boolean}} ChoiceRequest */
+
+/**
+ * Chooses in a native select, whose own popup takes no input from outside. Any other control is only described.
+ * @param {Element} target
+ * @param {ChoiceRequest} request
+ */
+function chooseNatively(target, { values, by, force }) {
+  const el = controlFor(target);
+  const control = readControl(target);
+  if (!(el instanceof HTMLSelectElement)) return control;
+  const refuse = (/** @type {Obstacle & {code?: string}} */ obstacle) => ({ ...control, obstacle });
+  if (!el.multiple && values && values.length > 1) return refuse({ why: "takes only one option", final: true, hint: "give one value" });
+  const blocked = obstacleToUsing(el, { force });
+  if (blocked) return refuse(blocked);
+  const choices = [...el.options].map((option, index) => ({ el: option, label: squeezeSpace(option.label), value: option.value, index }));
+  /** @type {Set<Element>} */
+  const wanted = new Set();
+  for (const text of values ?? []) {
+    const { choice, obstacle } = matchChoice(choices, text, by);
+    if (obstacle) return refuse(obstacle);
+    if (!choice) return refuse({ why: `has no option ${JSON.stringify(text)}`, code: "not_found", hint: `its options are: ${listChoices(choices, text)}` });
+    if (fitsCss(choice.el, ":disabled")) return refuse({ why: `has the option ${describeChoice(choice)} disabled`, hint: "choose another" });
+    wanted.add(choice.el);
+  }
+  const blank = !wanted.size && !el.multiple && choices.find(({ value }) => value === "");
+  if (blank) wanted.add(blank.el);
+  const changes = choices.some((choice) => choice.el.selected !== wanted.has(choice.el));
+  if (changes) {
+    el.focus({ preventScroll: true });
+    el.selectedIndex = -1;
+    for (const choice of choices) if (wanted.has(choice.el)) choice.el.selected = true;
+    // The page may undo the choice at once, so it is noted first.
+    const chosen = nativeChoiceOf(el);
+    announceChange(el);
+    return { ...control, chosen };
+  }
+  return { ...control, chosen: nativeChoiceOf(el) };
+}
+
+/** @param {Element} target */
+function nativeChoiceOf(target) {
+  const el = /** @type {HTMLSelectElement} */ (controlFor(target));
+  return { values: [...el.selectedOptions].map((option) => option.value), labels: valueOfControl(el) };
+}
+
+const optionSelector = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem],[role=radio],input[type=radio]";
+const popupSelector = "[role=listbox],[role=menu],[role=tree]";
+
+/** The lists that showed before a control was opened, and so are not its own. @type {Element[]} */
+let listsOfOthers = [];
+
+/**
+ * The element that holds a control's options, where they show.
+ * @param {Element} el
+ */
+function listOf(el) {
+  if (fitsCss(el, "[role=listbox],[role=radiogroup],:not([role=combobox],[aria-haspopup]):has(input[type=radio])")) return el;
+  if (el.ariaExpanded === "false") return undefined;
+  const named = ["aria-controls", "aria-owns"].flatMap((attribute) => elementsNamedBy(el, attribute)).find(isRendered);
+  // A virtual list may keep an empty box for screen readers beside the options that show.
+  if (named) return closestRendered(named, isVisible) ?? undefined;
+  return queryThroughShadows(document, popupSelector).findLast((list) => isVisible(list) && !listsOfOthers.includes(list));
+}
+
+/**
+ * @param {Element} el
+ * @param {RegExp} pattern
+ */
+function hasClassLike(el, pattern) {
+  return [...el.classList].some((name) => pattern.test(name));
+}
+
+/**
+ * @param {Element} list
+ * @returns {Choice[]}
+ */
+function choicesIn(list) {
+  const takesRoom = (/** @type {Element} */ option) => surfacesOf(option).some(isVisible);
+  const declared = queryThroughShadows(list, optionSelector);
+  let options = declared.filter(takesRoom);
+  if (!options.length && list !== document.body) options = queryThroughShadows(list, "*").filter((el) => hasClassLike(el, /(^|[-_])option$/) && isVisible(el));
+  // The hidden options beside a virtual list have the value as their text.
+  const values = new Map(declared.map((option) => [option.ariaLabel, option.textContent]));
+  return options.map((el, i) => {
+    const label = squeezeSpace(nameOf(el, false, "option") || el.textContent);
+    const value = el.getAttribute("data-value") ?? el.getAttribute("value") ?? (declared.includes(el) ? null : (values.get(label) ?? null));
+    return { el, label, value, index: el.ariaPosInSet ? Number(el.ariaPosInSet) - 1 : i };
+  });
+}
+
+/** @param {Element} option */
+function isChosen(option) {
+  return option.ariaSelected === "true" || checkedStateOf(option) === "true" || hasClassLike(option, /option-+(is-)?selected$/);
+}
+
+/**
+ * The pane of a list that draws only the options near its window.
+ * @param {Element} list
+ * @param {Choice[]} choices
+ */
+function virtualPaneOf(list, choices) {
+  const clips = (/** @type {Element} */ el) => scrollRoomOf(el, "y") > 4 && getComputedStyle(el).overflowY !== "visible";
+  const pane = choices.length ? closestRendered(renderedParent(choices[0].el), clips) : null;
+  if (!pane || !(rendersInside(list, pane) || pane === renderedParent(list))) return null;
+  const drawn = choices[choices.length - 1].el.getBoundingClientRect().bottom - choices[0].el.getBoundingClientRect().top;
+  return drawn < pane.scrollHeight - 60 ? pane : null;
+}
+
+/**
+ * What a closed control shows of its choice.
+ * @param {Element} el
+ */
+function shownChoiceOf(el) {
+  const list = listOf(el);
+  const chosen = list ? choicesIn(list).filter((choice) => isChosen(choice.el)).map((choice) => choice.label) : [];
+  if (list === el) return chosen.join(", ");
+  const shell = el instanceof HTMLInputElement ? shellOf(el) : el;
+  /** @type {string[]} */
+  const pieces = [];
+  const add = (/** @type {Node} */ node) => {
+    if (node instanceof HTMLInputElement && isRendered(node) && node.ariaHidden !== "true") pieces.push(node.value);
+    if (node instanceof Text) pieces.push(node.data);
+    if (node instanceof Element && node !== list && isRendered(node) && !fitsCss(node, "legend,[aria-live],[class*=placeholder]")) eachRenderedChild(node, add);
+  };
+  add(shell);
+  return squeezeSpace(pieces.join(" "));
+}
+
+/**
+ * Describes a control's list, and looks in it for an option or, with no text, for one that is chosen but not among keep.
+ * @param {Element} el
+ * @param {{text?: string, by?: string, keep?: string[], opening?: boolean}} request
+ */
+function surveyList(el, { text, by = "", keep, opening }) {
+  if (opening && el.ariaExpanded !== "true") listsOfOthers = queryThroughShadows(document, popupSelector).filter(isVisible);
+  else if (opening) listsOfOthers = [];
+  const list = listOf(el);
+  const choices = list ? withStillDom(() => choicesIn(list)) : [];
+  const pane = list && virtualPaneOf(list, choices);
+  const shell = el instanceof HTMLInputElement ? shellOf(el) : el;
+  const survey = {
+    open: Boolean(list) || el.ariaExpanded === "true",
+    inline: list === el,
+    empty: !choices.length,
+    virtual: Boolean(pane),
+    searchable: Boolean(searchFieldOf(el, list)),
+    multiple: Boolean(list && fitsCss(list, "[aria-multiselectable=true],:has([aria-multiselectable=true])")) || hasClassLike(shell, /multi/) || choices.filter((c) => isChosen(c.el)).length > 1,
+    shown: shownChoiceOf(el),
+    options: listChoices(choices, text ?? ""),
+  };
+  if (pane && by === "index" && !choices[0].el.ariaPosInSet) {
+    return { ...survey, obstacle: { why: "draws only some of its options, so their indexes are unknown", final: true, hint: "name the option by its label" } };
+  }
+  const unwanted = () => ({ choice: choices.find((c) => keep && isChosen(c.el) && !keep.includes(c.label)), obstacle: undefined });
+  const { choice, obstacle } = text === undefined ? unwanted() : matchChoice(choices, text, by);
+  if (!choice) return { ...survey, obstacle };
+  const disabled = hasClassLike(choice.el, /option-+(is-)?disabled$/) || isDisabledControl(choice.el);
+  if (disabled && text !== undefined) return { ...survey, obstacle: { why: `has the option ${describeChoice(choice)} disabled`, final: true, hint: "choose another" } };
+  return { ...survey, option: elementInfo(choice.el), label: choice.label, chosen: isChosen(choice.el) };
+}
+
+/**
+ * The field that filters a list: the control itself, or one that took the focus as the list opened.
+ * @param {Element} el
+ * @param {Element | undefined} list
+ */
+function searchFieldOf(el, list) {
+  const focused = focusedElement();
+  const filters = focused && focused !== el && list && list !== el && (rendersInside(renderedParent(list) ?? list, focused) || elementsNamedBy(focused, "aria-controls").includes(list));
+  const field = filters ? focused : el;
+  return field instanceof HTMLInputElement && kindOfControl(field) === "line" && !field.readOnly ? field : null;
+}
+
+/** @param {Element} el */
+function searchFieldInfo(el) {
+  return elementInfo(searchFieldOf(el, listOf(el)) ?? el);
+}
+
+/**
+ * Moves a virtual list to its start or on by a window, and reports whether it moved.
+ * @param {Element} el
+ * @param {boolean} rewind
+ */
+function turnList(el, rewind) {
+  const list = listOf(el);
+  const pane = list && virtualPaneOf(list, choicesIn(list));
+  if (!pane) return false;
+  const before = pane.scrollTop;
+  pane.scrollTo({ top: rewind ? 0 : before + pane.clientHeight, behavior: "instant" });
+  return pane.scrollTop !== before;
+}
+
+/** @param {Element} el */
+function clearButtonOf(el) {
+  const button = shellOf(el).querySelector("[aria-label*=clear i],[title*=clear i],[class$=-clear],[class*=-clear\\ ],[class*=clear-indicator]");
+  return button && elementInfo(button);
+}

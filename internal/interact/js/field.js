@@ -1,0 +1,242 @@
+// Tells what kind of control an element is, gives it the focus, and reads it back.
+
+const editableSelector = "input:not([type=hidden]),textarea,[contenteditable]:not([contenteditable=false])";
+const controlSelector = `${editableSelector},select,[role=combobox],[role=listbox],[role=checkbox],[role=switch],[role=radio],[role=slider]`;
+const typesSetWhole = wordSet("color date datetime-local month range time week");
+
+/**
+ * The control that el stands for: itself, the one that it labels, or the only one in it.
+ * @param {Element} el
+ */
+function controlFor(el) {
+  if (fitsCss(el, `${controlSelector},[role=radiogroup]`) || (el instanceof HTMLElement && el.isContentEditable)) return el;
+  const label = closestRendered(el, "label,a[href],button");
+  if (label instanceof HTMLLabelElement && label.control) return label.control;
+  const inside = queryThroughShadows(el, controlSelector).filter((inner) => !fitsCss(inner, "[aria-hidden=true]"));
+  const shown = inside.length > 1 ? inside.filter(isVisible) : inside;
+  if (shown.length === 1 && !fitsCss(el, "html,body")) return shown[0];
+  return closestRendered(el, "[role=combobox],[role=checkbox],[role=switch],[role=radio],[aria-pressed]") ?? el;
+}
+
+/** @param {Element} el */
+function toggleStateOf(el) {
+  return checkedStateOf(el) || (el.ariaPressed ?? "");
+}
+
+/** @param {Element} el */
+function kindOfControl(el) {
+  if (el instanceof HTMLSelectElement) return "select";
+  if (toggleStateOf(el)) return fitsCss(el, "[type=radio],[role=radio],[role=menuitemradio]") ? "radio" : "checkbox";
+  if (el instanceof HTMLInputElement) {
+    if (typesSetWhole.has(el.type)) return "whole";
+    return el.type === "file" ? "file" : /button|submit|reset|image|hidden/.test(el.type) ? "" : "line";
+  }
+  if (el instanceof HTMLTextAreaElement) return "lines";
+  if (el instanceof HTMLElement && el.isContentEditable) return "editor";
+  if (roleOf(el) === "slider") return "slider";
+  return fitsCss(el, "[role=combobox],[role=listbox],[role=radiogroup],[aria-haspopup],:has(input[type=radio])") ? "list" : "";
+}
+
+/**
+ * The text of an editor, without its placeholder.
+ * @param {HTMLElement} el
+ */
+function editorTextOf(el) {
+  const decoration = el.querySelector("[contenteditable=false]");
+  const text = el.innerText.replace(/\u00a0/g, " ").replace(/[\u200b\ufeff]/g, "");
+  return decoration && squeezeSpace(decoration.textContent ?? "") === squeezeSpace(text) ? "" : text.replace(/\n+$/, "");
+}
+
+/** @param {Element} el */
+function valueOfControl(el) {
+  if (toggleStateOf(el)) return toggleStateOf(el);
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
+  return el.ariaValueNow ?? (el instanceof HTMLElement && el.isContentEditable ? editorTextOf(el) : "");
+}
+
+/**
+ * What is wrong with a field's value by the field's own rules.
+ * @param {Element} el
+ */
+function complaintAbout(el) {
+  if (!(el instanceof HTMLInputElement) || !el.value) return "";
+  const [value, least, most] = [el.value, el.ariaValueMin, el.ariaValueMax].map((text) => parseFloat(text ?? ""));
+  if (value < least || value > most) return `it takes ${value < least ? `at least ${least}` : `at most ${most}`}, and may change once it is left`;
+  return el.validationMessage;
+}
+
+/** @param {Element} target */
+function readControl(target) {
+  const el = controlFor(target);
+  const kind = kindOfControl(el);
+  return {
+    control: el === target ? undefined : elementInfo(el),
+    kind,
+    value: valueOfControl(el),
+    secret: (kind === "line" || kind === "lines") && holdsSecret(el),
+    offersList: kind === "line" && el.role === "combobox" && !el.hasAttribute("list") && !/dialog|grid/.test(el.ariaHasPopup ?? ""),
+    // A long document's editor draws only the lines near the screen.
+    partial: kind === "editor" && el.querySelector(".cm-gap") !== null,
+    complaint: complaintAbout(el),
+    focused: holdsFocus(el),
+    apple: /Mac|iP/.test(navigator.platform),
+  };
+}
+
+/** @param {Element} target */
+function nameOfControl(target) {
+  const { role, name } = elementInfo(controlFor(target));
+  return `${role} ${name}`;
+}
+
+function focusedElement() {
+  let el = document.activeElement;
+  while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
+  return el;
+}
+
+/** @param {Element} el */
+function holdsFocus(el) {
+  const focused = focusedElement();
+  if (fitsCss(el, "html,body")) return true;
+  return rendersInside(el, focused) || (el instanceof HTMLElement && el.isContentEditable && focused !== null && isEditingHost(focused) && focused.contains(el));
+}
+
+/**
+ * Keys need no clear line of sight, but a user cannot reach past a modal's backdrop.
+ * @param {Element} el
+ * @returns {Obstacle | undefined}
+ */
+function backdropOver(el) {
+  const [spot] = spotsOn(el, [0.5]);
+  const hit = spot ? elementAtPoint(spot.x, spot.y) : null;
+  const isBackdrop = (/** @type {Element} */ layer) => {
+    const box = layer.getBoundingClientRect();
+    return !rendersInside(layer, el) && (fitsCss(layer, ":modal,[aria-modal=true]") || box.width * box.height > 0.9 * innerWidth * innerHeight);
+  };
+  return !rendersInside(el, hit) && closestRendered(hit, isBackdrop) ? whyOutOfReach(el, spot) : undefined;
+}
+
+/**
+ * Checks that a user could work el, and brings it into view.
+ * @param {Element} el
+ * @param {{force?: boolean, edits?: boolean}} request
+ * @returns {Obstacle | undefined}
+ */
+function obstacleToUsing(el, { force, edits }) {
+  if (isDisabledControl(el) && !(force && !fitsCss(el, ":disabled"))) return { why: "is disabled", hint: "do what the page asks for first" };
+  if (edits && isReadOnlyControl(el)) return { why: "is read-only", hint: "if it opens a list or a picker, use `select` or `click`" };
+  if (force) return undefined;
+  if (!isRendered(el)) return { why: "is not visible", hint: "open what holds it, or take a `snapshot` to see what shows" };
+  if (!spotsOn(el, [0.5]).length) el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  return backdropOver(el);
+}
+
+/**
+ * @param {Element} el
+ * @returns {Obstacle | undefined}
+ */
+function giveFocus(el) {
+  const taker = el instanceof HTMLElement && el.isContentEditable ? closestRendered(el, isEditingHost) : el;
+  if (taker instanceof HTMLElement || taker instanceof SVGElement) taker.focus();
+  if (holdsFocus(el) || (el instanceof HTMLElement && document.designMode === "on")) return undefined;
+  if (closestRendered(el, "[inert]")) return { why: "is inert", hint: "close what lies over the page first" };
+  if (fitsCss(el, `${controlSelector},a[href],button,summary,iframe,[tabindex]`)) return { why: "does not keep the focus" };
+  return { why: "cannot take the focus", final: true, hint: "name a field, a link or a button, or `click` it" };
+}
+
+/**
+ * Why a field can never hold a text. It is asked first, so that the field keeps what it has.
+ * @param {Element} el
+ * @param {string} text
+ */
+function whyUnfit(el, text) {
+  if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) || !text) return "";
+  if (el instanceof HTMLInputElement && text.includes("\n")) return "holds one line, and the text has a line break";
+  if (el.type !== "number" && !typesSetWhole.has(el.type)) {
+    return el.maxLength >= 0 && text.length > el.maxLength ? `takes at most ${el.maxLength} characters, and the text has ${text.length}` : "";
+  }
+  const trial = document.createElement("input");
+  for (const name of ["type", "min", "max", "step"]) if (el.hasAttribute(name)) trial.setAttribute(name, el.getAttribute(name) ?? "");
+  trial.value = text.trim();
+  if (el.type === "range") return Number(trial.value) === Number(text) ? "" : `takes a number from ${trial.min || 0} to ${trial.max || 100} in steps of ${trial.step || 1}`;
+  if (el.type === "color" ? /^#([\da-f]{3}){1,2}$/i.test(text.trim()) && (trial.value !== "#000000" || /^#0+$/.test(text.trim())) : trial.value) return "";
+  const examples = { number: "12.5", color: "#ff8800", date: "2031-03-09", time: "17:45", month: "2031-03", week: "2031-W10" };
+  return `takes a ${el.type} such as ${Reflect.get(examples, el.type) ?? "2031-03-09T17:45"}`;
+}
+
+/** @param {Element} el */
+function announceChange(el) {
+  el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** @param {Element} el */
+function selectContentsOf(el) {
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) el.select();
+  else getSelection()?.selectAllChildren(el);
+}
+
+/** @type {Record<string, string>} */
+const commandForKind = { select: "select", list: "select", checkbox: "check", radio: "check", file: "upload" };
+
+/**
+ * Makes a control ready for keys: "replace" selects its text, "append" puts the caret at its end, "focus" does neither.
+ * A date or the like has no text to replace, and is given its value here.
+ * @param {Element} target
+ * @param {{purpose: "replace" | "append" | "focus", text: string, force?: boolean, guard?: boolean}} request
+ */
+function prepareForKeys(target, { purpose, text, force, guard }) {
+  const el = purpose === "focus" && fitsCss(target, "a[href],button,[tabindex]") ? target : controlFor(target);
+  const before = { ...readControl(el), control: el === target ? undefined : elementInfo(el) };
+  const refuse = (/** @type {Obstacle | undefined} */ obstacle) => ({ ...before, obstacle });
+  if (purpose === "replace" && !/line|editor|whole|slider/.test(before.kind)) {
+    const locked = fitsCss(el, "[contenteditable=false],[role=textbox]");
+    return refuse({ why: locked ? "is read-only" : "is not a field that takes text", final: !locked, hint: `use \`${commandForKind[before.kind] ?? "click"}\`, or name the field itself` });
+  }
+  const unfit = purpose === "replace" && whyUnfit(el, text);
+  if (unfit) return refuse({ why: unfit, final: true, hint: "the field is as it was; give a value that fits" });
+  const obstacle = obstacleToUsing(el, { force, edits: purpose !== "focus" }) ?? giveFocus(el);
+  if (obstacle) return refuse(obstacle);
+  if (purpose === "replace" && before.kind === "whole") {
+    Reflect.set(el, "value", text.trim());
+    announceChange(el);
+    return before;
+  }
+  if (purpose === "replace" && before.kind !== "slider") selectContentsOf(el);
+  if (purpose === "append" && !before.focused && /line|editor/.test(before.kind)) {
+    // Unlike setSelectionRange, this also works in email and number fields.
+    if (before.kind === "editor" && !isEditingHost(el)) getSelection()?.collapse(el, el.childNodes.length);
+    else getSelection()?.modify("move", "forward", "documentboundary");
+  }
+  if (guard) guardKeys(el);
+  return { ...before, guarded: guard, wholeEditor: isEditingHost(el) };
+}
+
+/** @param {Element} target */
+function takeFocusFrom(target) {
+  const focused = focusedElement();
+  const had = holdsFocus(controlFor(target)) || holdsFocus(target);
+  if (had && (focused instanceof HTMLElement || focused instanceof SVGElement)) focused.blur();
+  return had;
+}
+
+/** @param {Element} target */
+function selectTextOf(target) {
+  const el = target instanceof HTMLLabelElement ? controlFor(target) : target;
+  if (!isVisible(el)) return { obstacle: { why: "is not visible" } };
+  if (!spotsOn(el, [0.5]).length) el.scrollIntoView({ block: "center", behavior: "instant" });
+  const editable = /line|editor/.test(kindOfControl(el));
+  if (editable) giveFocus(el);
+  else if (!holdsFocus(el)) takeFocusFrom(document.documentElement);
+  selectContentsOf(el);
+  return (editable ? valueOfControl(el) : String(getSelection())) ? {} : { obstacle: { why: "has no text that can be selected", final: true, hint: "`get text` reads it without selecting" } };
+}
+
+/** Describes where keys go. The name of a key is a secret where that is a password field or cannot be seen. */
+function keyReceiver() {
+  const el = focusedElement();
+  if (!el || fitsCss(el, "html,body")) return {};
+  return { element: elementInfo(el), secret: isFrameElement(el) || holdsSecret(el), takesText: /line|editor/.test(kindOfControl(el)) };
+}

@@ -1,0 +1,186 @@
+// Watches one gesture through the gate, stops it where it goes astray, and says how it ended.
+
+/**
+ * landed: it reached its element. missed: it was stopped before the page heard of it. slipped: the press arrived, but
+ * the element moved or was redrawn before the release. pressed: the page answered the press in a way that leaves no
+ * click. unheard: nothing came to this frame. refused: nothing took the drop.
+ * @typedef {"landed" | "missed" | "slipped" | "pressed" | "unheard" | "refused"} Outcome
+ */
+
+/** @typedef {{outcome: Outcome, clicks: number, hovered: boolean}} Verdict */
+
+/** @type {{verdict: Verdict, over: boolean, wake: () => void, cleanUp: () => void} | null} */
+let gesture = null;
+
+/** A frame that may run no scripts calls no listener and settles no promise. */
+function listenersRun() {
+  let ran = false;
+  const probe = new EventTarget();
+  probe.addEventListener("probe", () => (ran = true));
+  probe.dispatchEvent(new Event("probe"));
+  return ran;
+}
+
+/** @param {(event: Event, verdict: Verdict, conclude: () => void) => boolean} judge Says whether the page may hear the event. */
+function guardGesture(judge, cleanUp = () => {}) {
+  endGesture();
+  const deaf = !listenersRun();
+  /** @type {Verdict} */
+  const verdict = { outcome: deaf ? "landed" : "unheard", clicks: 0, hovered: deaf };
+  const own = (gesture = { verdict, over: deaf, wake() {}, cleanUp });
+  const conclude = () => {
+    own.over = true;
+    own.wake();
+  };
+  inputGate.listen(); // document.open removes listeners.
+  inputGate.judge = (event) => judge(event, verdict, conclude);
+}
+
+/** Answers within the gesture's last event, and so before any navigation that it starts. */
+function awaitGesture() {
+  const own = gesture;
+  if (!own || own.over) return own?.verdict;
+  return new Promise((resolve) => (own.wake = () => resolve(own.verdict)));
+}
+
+function gestureSoFar() {
+  return gesture?.verdict;
+}
+
+function endGesture() {
+  inputGate.judge = null;
+  if (!gesture) return null;
+  gesture.over = true;
+  gesture.wake();
+  gesture.cleanUp();
+  return gesture.verdict;
+}
+
+/** Stops all presses in a frame that only lies around the one that is meant. */
+function guardAgainstPresses() {
+  guardGesture((event, verdict) => {
+    if (/over|move/.test(event.type)) return true;
+    verdict.outcome = "missed";
+    return false;
+  });
+}
+
+/**
+ * Only the first key is judged: the page may then move the focus on, as a row of one-digit fields does.
+ * @param {Element} el
+ */
+function guardKeys(el) {
+  guardGesture((event, verdict, conclude) => {
+    if (!/^key|input$/.test(event.type)) return true;
+    if (verdict.outcome === "unheard") {
+      verdict.outcome = holdsFocus(el) ? "landed" : "missed";
+      conclude();
+    }
+    return verdict.outcome === "landed";
+  });
+}
+
+/**
+ * A list may reuse an element for another row, and its text shows that.
+ * @param {Element} el
+ */
+function fingerprintOf(el) {
+  return el.childElementCount > 20 ? "" : el.textContent;
+}
+
+/**
+ * Guards a run of clicks or, where clicks is 0, a hover or a drag.
+ * @param {Element} el
+ * @param {(hit: Element | null) => boolean} counts Whether input on an element counts as input on el.
+ * @param {number} clicks
+ */
+function guardPointer(el, counts, clicks) {
+  const fingerprint = fingerprintOf(el);
+  /** @type {{node: Element, box: DOMRect, event: Event, redrawn?: boolean} | undefined} */
+  let press;
+  /** @type {boolean | undefined} */
+  let reused;
+  let clicked = false;
+  let dropped = false;
+  const changes = new MutationObserver(() => {
+    dropped = true;
+    // A removal within the press's own event is the page's answer to it; a later one is chance.
+    if (press && !press.node.isConnected) press.redrawn ??= press.event.eventPhase === Event.NONE;
+  });
+  const isTwin = (/** @type {Element | null} */ hit) => {
+    while (hit && !(hit.localName === el.localName && fingerprintOf(hit) === fingerprint)) hit = renderedParent(hit);
+    return !el.isConnected && hit !== null;
+  };
+  /** @param {Element | null} hit @returns {Outcome} */
+  const whyNoClick = (hit) => {
+    if (press?.redrawn && (isTwin(hit) || counts(hit))) return "slipped";
+    const box = el.getBoundingClientRect();
+    return box.width > 0 && Math.hypot(box.x - (press?.box.x ?? 0), box.y - (press?.box.y ?? 0)) > 2 && !counts(hit) ? "slipped" : "pressed";
+  };
+
+  /** @type {Parameters<typeof guardGesture>[0]} */
+  const judge = (event, verdict, conclude) => {
+    if (/^key|input$/.test(event.type)) return true;
+    const node = /** @type {Element} */ (event.composedPath().find((step) => step instanceof Element));
+    const { clientX, clientY, button, pointerType } = /** @type {PointerEvent} */ (event);
+    const meant = (/** @type {Element | null} */ hit) => counts(hit) || (verdict.clicks > 0 && isTwin(hit));
+    // A pointer that an ancestor has captured is reported there.
+    const onTarget = () => meant(node) || meant(elementAtPoint(clientX, clientY));
+    const land = () => {
+      clicked = true;
+      verdict.outcome = "landed";
+      if (++verdict.clicks === clicks) conclude();
+    };
+    reused ??= fingerprintOf(el) !== fingerprint; // before the page answers the hover
+    if (/over|move/.test(event.type)) {
+      verdict.hovered = !reused && counts(node);
+      return true;
+    }
+    if (verdict.outcome === "missed" || (verdict.outcome === "slipped" && !/up$/.test(event.type))) return false;
+    switch (event.type) {
+      case "pointerdown":
+        if (reused || !meant(node)) {
+          verdict.outcome = "missed";
+          conclude();
+          return false;
+        }
+        verdict.outcome = clicks ? "pressed" : "landed";
+        press = { node, event, box: el.getBoundingClientRect() };
+        clicked = false;
+        changes.observe(document, { subtree: true, childList: true });
+        break;
+      case "mousedown":
+        if (press) press.event = event;
+        break;
+      case "pointerup":
+        if (!clicks || clicked) break;
+        if (button !== 0) land();
+        else if (pointerType !== "touch" && (!press?.node.isConnected || !onTarget())) verdict.outcome = whyNoClick(elementAtPoint(clientX, clientY));
+        break;
+      case "contextmenu":
+        if (clicks && !clicked) land();
+        break;
+      case "touchend":
+        // A page that takes the touch for itself gets no click.
+        setTimeout(() => event.defaultPrevented && !clicked && land());
+        break;
+      case "click":
+        if (!clicks || clicked) break; // A label passes its click on to its control.
+        if (onTarget()) land();
+        else {
+          verdict.outcome = pointerType === "touch" && el.isConnected ? "slipped" : whyNoClick(elementAtPoint(clientX, clientY));
+          conclude();
+        }
+        return clicked;
+      case "dragstart":
+        dropped = false;
+        break;
+      case "dragend":
+        // Some lists reorder as the drag passes over them, and never accept a drop.
+        if (!dropped && /** @type {DragEvent} */ (event).dataTransfer?.dropEffect === "none") verdict.outcome = "refused";
+        conclude();
+    }
+    return true;
+  };
+  guardGesture(judge, () => changes.disconnect());
+}

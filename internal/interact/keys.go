@@ -1,0 +1,138 @@
+package interact
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/input"
+	"github.com/vera-browser/vera-browser/internal/target"
+)
+
+// keyRequest is the request of the page function prepareForKeys.
+type keyRequest struct {
+	Purpose string `json:"purpose"`
+	Text    string `json:"text"`
+	Force   bool   `json:"force"`
+	Guard   bool   `json:"guard"`
+}
+
+// withFocus gives the plan's control the focus and sends keys to it, again if the focus was taken away before the first.
+// It returns the control as it was before.
+func (a *Actor) withFocus(ctx context.Context, plan target.Plan, request keyRequest, verb string, send func(control) error) (c control, err error) {
+	request.Guard = send != nil
+	err = a.retry(ctx, func(int) error {
+		c = control{}
+		element, err := a.probe(ctx, plan, "prepareForKeys", &c, request)
+		if err != nil {
+			return err
+		}
+		if c.resolve(plan, element); c.Obstacle != nil {
+			return c.Obstacle.of(c.element)
+		}
+		if c.Guarded {
+			a.guarded = append(a.guarded, element.Frame)
+		}
+		a.touched = append(a.touched, element)
+		if a.begin(ctx, c.element, verb); !c.Guarded {
+			a.Changed()
+			return nil
+		}
+		if c.Secret {
+			a.Witness.Conceal(request.Text)
+		}
+		v, err := a.deliver(ctx, 0, func() error { return send(c) })
+		if err == nil && v.Outcome == missed {
+			return (&obstacle{Why: "loses the focus before it can be typed in"}).of(c.element)
+		}
+		return err
+	})
+	return c, err
+}
+
+// Focus gives an element the focus.
+func (a *Actor) Focus(ctx context.Context, plan target.Plan) error {
+	_, err := a.withFocus(ctx, plan, keyRequest{Purpose: "focus"}, "focused", nil)
+	return err
+}
+
+// Blur takes the focus from an element.
+func (a *Actor) Blur(ctx context.Context, plan target.Plan) error {
+	var had bool
+	element, err := a.probe(ctx, plan, "takeFocusFrom", &had)
+	if err != nil {
+		return err
+	}
+	if a.begin(ctx, element, "left"); had {
+		a.Changed()
+	} else {
+		a.Did = element.String() + " did not have the focus"
+	}
+	return nil
+}
+
+// SelectText selects all the text of an element.
+func (a *Actor) SelectText(ctx context.Context, plan target.Plan) error {
+	return a.retry(ctx, func(int) error {
+		var selected struct{ Obstacle *obstacle }
+		element, err := a.probe(ctx, plan, "selectTextOf", &selected)
+		if err != nil {
+			return err
+		}
+		if selected.Obstacle == nil {
+			a.begin(ctx, element, "selected the text of")
+			a.Changed()
+		}
+		return selected.Obstacle.of(element)
+	})
+}
+
+// Press presses a chord on an element or, for no plan, wherever the focus is.
+func (a *Actor) Press(ctx context.Context, plan target.Plan, chord input.Chord) (err error) {
+	if plan.IsZero() {
+		err = a.pressAtFocus(ctx, chord)
+	} else {
+		_, err = a.withFocus(ctx, plan, keyRequest{Purpose: "focus"}, "pressed a key on", func(c control) error {
+			a.Did = "pressed " + a.keyName(chord, c.Secret) + " on " + c.element.String()
+			a.Device.Press(ctx, chord)
+			return nil
+		})
+	}
+	if err == nil && chord.Scrolls() {
+		a.awaitScrollEnd(ctx)
+	}
+	return err
+}
+
+// Submit presses Enter in the field that has just been filled, or in the twin that the plan now finds.
+func (a *Actor) Submit(ctx context.Context, plan target.Plan) error {
+	did, field := a.Did, a.Element
+	if len(a.Fields) == 0 && field.Call(ctx, script(), "holdsFocus", nil) != nil {
+		return fault.New(fault.NoEffect, "%s, but it then left the page, so Enter was not pressed", did).WithHint("see whether the page has submitted it by itself")
+	}
+	err := a.Press(ctx, plan, input.Keys("Enter"))
+	a.Did = did + " and pressed Enter"
+	return err
+}
+
+// typeText presses a key for each character, wherever the focus is. Each waits for the one before,
+// so that the page keeps up and nothing is on its way when the time runs out.
+func (a *Actor) typeText(ctx context.Context, text string, delay time.Duration) error {
+	characters := []rune(withPlainLineEnds(text))
+	for i, r := range characters {
+		a.Device.TypeCharacter(ctx, r)
+		if a.Unfinished = "before the last key"; i == len(characters)-1 {
+			a.Unfinished, delay = "", 0
+		}
+		if err := a.Device.Pause(ctx, delay); err != nil {
+			return fmt.Errorf("stopped at character %d of %d: %w", i+1, len(characters), err)
+		}
+	}
+	return nil
+}
+
+func withPlainLineEnds(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+}

@@ -1,0 +1,299 @@
+package interact
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/input"
+	"github.com/vera-browser/vera-browser/internal/locate"
+)
+
+// survey is what the page function surveyList sees.
+type survey struct {
+	Obstacle                                           *obstacle
+	Open, Inline, Empty, Virtual, Searchable, Multiple bool
+	// Shown is the choice as the control shows it, and Options lists some of those that are drawn.
+	Shown, Options string
+
+	Option *locate.Info
+	Label  string
+	Chosen bool
+}
+
+// chooser works a list that the page draws itself, with clicks and keys.
+type chooser struct {
+	*Actor
+	control
+	choice   Choice
+	now      survey
+	searched *locate.Element // the field that holds our query
+}
+
+// listPatience is how long a list that has opened empty, or not at all, gets to show options.
+const listPatience = 1500 * time.Millisecond
+
+func (a *Actor) chooseInList(ctx context.Context, c control, choice Choice) (check, error) {
+	l := &chooser{Actor: a, control: c, choice: choice}
+	if err := l.look(ctx, cdpclient.Params{"opening": true}); err != nil {
+		return nil, err
+	}
+	before := l.now.Shown
+	labels, err := l.chooseAll(ctx)
+	if ctx.Err() == nil {
+		err = errors.Join(err, l.close(ctx, err != nil))
+	}
+	if a.Element, a.Did = c.element, "selected in "+c.element.String(); len(labels) == 0 {
+		a.Did = "cleared " + c.element.String()
+	}
+	a.touched = append(a.touched, c.element)
+	return func(ctx context.Context) error { return l.check(ctx, before, labels) }, err
+}
+
+func (l *chooser) chooseAll(ctx context.Context) (labels []string, err error) {
+	for i, text := range l.choice.Values {
+		if err := l.find(ctx, text); err != nil {
+			return labels, err
+		}
+		if labels = append(labels, l.now.Label); i == 0 && len(l.choice.Values) > 1 && !l.now.Multiple && l.now.Inline {
+			return labels, fault.New(fault.NotActionable, "%s takes only one option", l.element).WithHint("give one value")
+		}
+		// In a list for one choice, aria-selected often marks only the highlight.
+		if !l.now.Chosen || !l.now.Multiple {
+			if err := l.clickOption(ctx); err != nil {
+				return labels, err
+			}
+		}
+	}
+	if len(labels) == 0 {
+		return nil, l.clear(ctx)
+	}
+	if l.now.Multiple {
+		return labels, l.unchooseOthers(ctx, labels)
+	}
+	return labels, nil
+}
+
+func (l *chooser) look(ctx context.Context, request cdpclient.Params) error {
+	l.now = survey{}
+	err := l.element.Call(ctx, script(), "surveyList", &l.now, request)
+	if errors.Is(err, locate.ErrGone) && l.plan.Ref() == 0 {
+		if l.control, err = l.inspect(ctx, l.plan); err == nil {
+			err = l.element.Call(ctx, script(), "surveyList", &l.now, request)
+		}
+	}
+	if err == nil && l.now.Obstacle != nil {
+		_ = l.now.Obstacle.of(l.element)
+		return l.now.Obstacle.failure("")
+	}
+	return err
+}
+
+// lookPatiently is look that gives an empty list time to fill.
+func (l *chooser) lookPatiently(ctx context.Context, request cdpclient.Params) error {
+	for try, began := 0, time.Now(); ; try++ {
+		if err := l.look(ctx, request); err != nil || !l.now.Empty || time.Since(began) > listPatience {
+			return err
+		}
+		l.pause(ctx, l.element.Frame, try)
+	}
+}
+
+func (l *chooser) click(ctx context.Context, element locate.Element) error {
+	if err := l.Click(ctx, planOf(element), Click{Aim: Aim{Force: l.choice.Force}}); err != nil {
+		return err
+	}
+	l.touched = append(l.touched, l.element)
+	return l.Settle(ctx)
+}
+
+func (l *chooser) clickOption(ctx context.Context) error {
+	l.searched = nil
+	return l.click(ctx, l.now.Option.In(l.element.Frame))
+}
+
+// open shows the list, and looks in it.
+func (l *chooser) open(ctx context.Context, request cdpclient.Params) error {
+	if err := l.look(ctx, request); err != nil || l.now.Open {
+		return err
+	}
+	if err := l.click(ctx, l.element); err != nil {
+		return err
+	}
+	if err := l.look(ctx, request); err != nil || !l.now.Empty || l.now.Searchable {
+		return err
+	}
+	return l.lookPatiently(ctx, request)
+}
+
+// find leaves the option for a text in l.now. It is drawn already, or the list's search finds it, or scrolling does.
+func (l *chooser) find(ctx context.Context, text string) error {
+	request := cdpclient.Params{"text": text, "by": l.choice.By}
+	if err := l.open(ctx, request); err != nil || l.now.Option != nil {
+		return err
+	}
+	options, filtered := l.now.Options, l.Value != "" && !l.now.Empty
+	if l.now.Searchable && l.choice.By != "index" {
+		if err := l.search(ctx, text); err != nil {
+			return err
+		}
+		if err := l.lookPatiently(ctx, request); err != nil {
+			return err
+		}
+		if err := l.sweep(ctx, request); err != nil || l.now.Option != nil {
+			return err
+		}
+		if !l.now.Empty {
+			options = l.now.Options
+		}
+		// The search may go by something else than the label.
+		if err := l.search(ctx, ""); err != nil {
+			return err
+		}
+		if err := l.look(ctx, request); err != nil || l.now.Option != nil && filtered {
+			return err
+		}
+	}
+	if err := l.sweep(ctx, request); err != nil || l.now.Option != nil {
+		return err
+	}
+	if options == "" {
+		return fault.New(fault.NotFound, "%s showed no options for %q", l.element, text).WithHint("`click` it and take a `snapshot`; a field with free text takes `fill`")
+	}
+	return fault.New(fault.NotFound, "%s has no option %q", l.element, text).WithHint("among its options are: %s", locate.Printable(options))
+}
+
+func (l *chooser) search(ctx context.Context, text string) error {
+	var info locate.Info
+	if err := l.element.Call(ctx, script(), "searchFieldInfo", &info); err != nil {
+		return err
+	}
+	l.searched = new(info.In(l.element.Frame))
+	if _, err := l.fill(ctx, planOf(*l.searched), text, true); err != nil {
+		return err
+	}
+	return l.Settle(ctx)
+}
+
+// sweep scrolls through a virtual list until the request has an option.
+func (l *chooser) sweep(ctx context.Context, request cdpclient.Params) error {
+	for rewind := true; l.now.Option == nil && l.now.Virtual; rewind = false {
+		var moved bool
+		if err := l.element.Call(ctx, script(), "turnList", &moved, rewind); err != nil || !moved && !rewind {
+			return err
+		}
+		l.pause(ctx, l.element.Frame, 1)
+		if err := l.look(ctx, request); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *chooser) unchooseOthers(ctx context.Context, labels []string) error {
+	// An option that stays chosen is clicked only once; the check then fails.
+	for keep := slices.Concat([]string{}, labels, []string{""}); ; keep = append(keep, l.now.Label) {
+		request := cdpclient.Params{"keep": keep}
+		if err := l.open(ctx, request); err != nil {
+			return err
+		}
+		if err := l.sweep(ctx, request); err != nil || l.now.Option == nil {
+			return err
+		}
+		option := l.now.Option.In(l.element.Frame)
+		if err := l.clickOption(ctx); err != nil {
+			return err
+		}
+		var still bool
+		if option.Call(ctx, script(), "isChosen", &still) == nil && still && l.Tab.Err() == nil {
+			return fault.New(fault.NoEffect, "%s keeps the option %q chosen", l.element, l.now.Label).WithHint("name it among the values too")
+		}
+	}
+}
+
+func (l *chooser) clear(ctx context.Context) error {
+	if l.now.Shown == "" {
+		return nil
+	}
+	var button *locate.Info
+	if err := l.element.Call(ctx, script(), "clearButtonOf", &button); err != nil {
+		return err
+	}
+	if button != nil {
+		// It shows only under the mouse.
+		if err := l.Hover(ctx, planOf(l.element), Aim{}); err != nil {
+			return err
+		}
+		return l.click(ctx, button.In(l.element.Frame))
+	}
+	if err := l.open(ctx, cdpclient.Params{}); err != nil {
+		return err
+	}
+	switch {
+	case l.now.Multiple:
+		return l.unchooseOthers(ctx, nil)
+	case l.Value != "":
+		err := l.search(ctx, "")
+		l.searched = nil
+		return err
+	}
+	return fault.New(fault.NotActionable, "%s offers no way to clear its choice", l.element).WithHint("select its blank option, if it has one")
+}
+
+// close shuts a list that is still open. After a failure it first puts back the text that a search replaced.
+func (l *chooser) close(ctx context.Context, failed bool) error {
+	if failed && l.searched != nil && l.searched.Ref() == l.element.Ref() && l.Value != "" {
+		if err := l.search(ctx, l.Value); err != nil {
+			return err
+		}
+	}
+	if l.Tab.Navigating() || l.element.Call(ctx, script(), "surveyList", &l.now, cdpclient.Params{}) != nil || !l.now.Open || l.now.Inline {
+		return nil //nolint:nilerr // A control that has gone has no list open.
+	}
+	// Escape would also close a modal around a control that only leaves its list to fade.
+	if l.now.Searchable || l.Kind == oneLine {
+		if err := l.element.Call(ctx, script(), "takeFocusFrom", nil); err != nil {
+			return err
+		}
+		l.Changed()
+		if err := errors.Join(l.Settle(ctx), l.look(ctx, cdpclient.Params{})); err != nil || !l.now.Open {
+			return err
+		}
+	}
+	l.Changed()
+	l.Device.Press(ctx, input.Keys("Escape"))
+	return l.Device.Flush(ctx)
+}
+
+func (l *chooser) check(ctx context.Context, before string, labels []string) error {
+	var shown string
+	if found, err := l.reread(ctx, l.control, "shownChoiceOf", &shown); !found {
+		return err
+	}
+	all := !slices.ContainsFunc(labels, func(label string) bool { return !hasPhrase(shown, label) })
+	switch {
+	case len(labels) == 0 && shown != "" && shown == before:
+		return l.choiceUndone(l.control, shown)
+	case all:
+		l.record(l.element, l.echo(shown, false), false)
+	case shown != before && shown != "" && (len(labels) == 1 || l.now.Multiple):
+		l.record(l.element, l.echo(shown, false), true) // It shows a short form, or a count.
+	case shown != "" && len(labels) == 1 && hasPhrase(labels[0], shown):
+		l.record(l.element, l.echo(shown, false), true)
+	default:
+		return l.choiceUndone(l.control, shown)
+	}
+	return nil
+}
+
+// hasPhrase reports whether the words of phrase occur in text, whole and in order.
+func hasPhrase(text, phrase string) bool {
+	spaced := func(s string) string {
+		return " " + strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(s, ",", " "))), " ") + " "
+	}
+	return strings.Contains(spaced(text), spaced(phrase))
+}

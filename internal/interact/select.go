@@ -1,0 +1,77 @@
+package interact
+
+import (
+	"context"
+	"slices"
+
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/target"
+)
+
+// Choice says which options to choose. With no values it clears the choice.
+type Choice struct {
+	Values []string `json:"values"`
+	// By is value, label or index. By default a text is a value or a label.
+	By    string `json:"by"`
+	Force bool   `json:"force"`
+}
+
+type nativeChoice struct {
+	Values []string
+	Labels string
+}
+
+// Select makes the options the whole choice of a native select, an ARIA list or a radio group, and reads it back.
+func (a *Actor) Select(ctx context.Context, plan target.Plan, choice Choice) error {
+	verify, err := a.choose(ctx, plan, choice)
+	return a.confirm(ctx, verify, err)
+}
+
+func (a *Actor) choose(ctx context.Context, plan target.Plan, choice Choice) (check, error) {
+	var reply struct {
+		control
+		Chosen nativeChoice
+	}
+	c := &reply.control
+	err := a.retry(ctx, func(int) error {
+		*c = control{}
+		element, err := a.probe(ctx, plan, "chooseNatively", &reply, choice)
+		if err != nil {
+			if a.Tab.OpenDialog() != nil {
+				// The page's answer to the change has halted the call that made it.
+				a.Did = "selected in " + plan.String()
+				a.Changed()
+			}
+			return err
+		}
+		c.resolve(plan, element)
+		return c.Obstacle.of(c.element)
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Kind == list || c.Kind == oneLine || c.element.Role == "button":
+		return a.chooseInList(ctx, *c, choice)
+	case c.Kind != nativeSelect:
+		return nil, fault.New(fault.NotActionable, "%s is no select, combobox, list or radio group", c.element).
+			WithHint("name the control itself, or `click` it and then the option")
+	}
+	a.begin(ctx, c.element, "selected in")
+	a.Changed()
+	return func(ctx context.Context) error {
+		var now nativeChoice
+		if found, err := a.reread(ctx, *c, "nativeChoiceOf", &now); !found {
+			return err
+		}
+		if !slices.Equal(now.Values, reply.Chosen.Values) {
+			return a.choiceUndone(*c, now.Labels)
+		}
+		a.record(c.element, a.echo(now.Labels, false), false)
+		return nil
+	}, nil
+}
+
+func (a *Actor) choiceUndone(c control, shown string) error {
+	return fault.New(fault.NoEffect, "%s refused the choice, or undid it: it shows %q", c.element, a.echo(shown, false)).
+		WithHint("a `snapshot` may show why; if a dialog asked, repeat with --dialog accept")
+}

@@ -1,0 +1,32 @@
+package page
+
+import (
+	"context"
+	"errors"
+)
+
+// ErrLeaving is the cause with which a context of WhileStaying ends.
+var ErrLeaving = errors.New("the page is being left")
+
+// WhileStaying returns a context that ends once the tab waits for a new document, since the old one then answers no call.
+func (t *Tab) WhileStaying(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		if t.await(ctx, t.navigating) == nil {
+			cancel(ErrLeaving)
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+// Resume is Watch for a page that is halted in a dialog: what its script goes on to start still counts.
+func (t *Tab) Resume() *Activity {
+	return &Activity{tab: t, before: read(t.context, t.tally)}
+}
+
+// RunFirst has each of the target's new documents run a script in our isolated world, before any script of its own.
+func (t *Target) RunFirst(source string) {
+	if t.Type != WorkerTarget {
+		t.Setup("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": source, "worldName": worldName})
+	}
+}
