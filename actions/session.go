@@ -7,6 +7,7 @@ import (
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/interact"
 	"github.com/vera-browser/vera-browser/internal/page"
 )
 
@@ -104,7 +105,7 @@ func (c *call) start(ctx context.Context, kind page.Kind, emulation page.Emulati
 		s.dropContext()
 	}
 	s.keep(conn)
-	options := page.Options{Dialogs: page.DialogPolicy(s.config().Dialog), OnTarget: []func(*page.Target){s.logins.onTarget}}
+	options := page.Options{Dialogs: page.DialogPolicy(s.config().Dialog), OnTarget: []func(*page.Target){s.logins.onTarget, interact.Prepare}}
 	first, err := s.reach.start(ctx, c, conn, options, kind, emulation)
 	if err == nil {
 		s.change(func() { s.browser, s.spare = first.Context(), first })
