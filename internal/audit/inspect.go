@@ -117,7 +117,8 @@ func (v *View) Retime(ctx context.Context, tab *page.Tab) error {
 
 // WriteMarked writes a PNG of the whole page, in CSS pixels, with the view's findings framed.
 func (v *View) WriteMarked(ctx context.Context, tab *page.Tab, options capture.Options, w io.Writer) error {
-	options.CSSScale = true
+	// What a screenshot would note, the lazy pass and the findings have said.
+	options.CSSScale, options.Note = true, nil
 	shot, err := capture.Prepare(ctx, tab, options)
 	if err != nil {
 		return err

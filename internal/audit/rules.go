@@ -11,7 +11,7 @@ var rules = [...]rule{
 	{"overflow", "The page scrolls sideways", "Let the element shrink or wrap, or give it a scrolling wrapper of its own."},
 	{"covered", "Something stays covered", "Move the covering element, or leave room for it with padding."},
 	{"modal-scroll", "A modal cannot be scrolled", "Bound its height by the viewport and set overflow-y: auto."},
-	{"overlap", "Text runs into other text", "Keep both in the normal flow, or let their row wrap."},
+	{"overlap", "Two things overlap", "Keep both in the normal flow, or let their row wrap."},
 	{"clipped-text", "Text is cut off", "Let the box grow or the text wrap, or show an ellipsis."},
 	{"broken-image", "An image is broken", "Correct its address, or serve the file."},
 	{"console-error", "The page logged an error", "Fix the script that raises it."},

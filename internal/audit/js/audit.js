@@ -50,7 +50,7 @@ async function auditPage(device, origin) {
     },
   };
   const rules = [
-    auditOverflow, auditModalScroll, auditOverlap, auditClippedText, auditTinyText,
+    auditOverflow, auditModalScroll, auditOverlap, auditControlOverlap, auditClippedText, auditTinyText,
     auditTapTargets, auditZoom, auditImages, auditNames, auditContrast, auditCovered,
   ];
   withStillDom(() => rules.forEach((rule) => rule(scene, report)));

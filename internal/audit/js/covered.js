@@ -1,5 +1,6 @@
 /**
- * Finds controls that something covers wherever the page is scrolled, and text that never comes out from under a fixed bar.
+ * Finds controls that something covers wherever the page is scrolled, and text that a bar, panel or picture hides.
+ * Hit tests are slow and need scrolling, so geometry picks the few that are worth one.
  * @param {AuditScene} scene
  * @param {AuditReport} report
  */
@@ -8,46 +9,60 @@ function auditCovered(scene, report) {
   const raisedAt = auditIndex(raised);
   const pinned = raised.filter((box) => box.pin && (box.pin === box || box.pin === box.parent));
   /**
-   * Hit tests are slow and need scrolling, so geometry picks the few that are worth one.
-   * @param {AuditBox} box
-   * @param {AuditRect} rect
+   * How often each suspect has proved harmless: a backdrop may lie behind thousands of links.
+   * @type {Map<AuditBox, number>}
    */
-  const isUnderPinned = (box, rect) => {
-    const centre = auditCentre(rect);
-    const resting = box.pin ? centre : auditNearestToMiddle(scene, box, centre);
-    return pinned.some((cover) => cover.pin !== box.pin && auditHolds(cover.rect, resting));
-  };
+  const acquittals = new Map();
 
   /**
    * @param {AuditBox} box
    * @param {AuditRect} rect
-   * @param {(cover: AuditBox) => unknown} counts
+   * @param {(suspect: AuditBox) => unknown} counts
+   * @returns {AuditBox | undefined} what hides the middle of rect, as the whole of the layer that does
    */
-  const check = (box, rect, counts) => {
-    const cover = auditLastingCover(scene, box, rect);
-    if (!cover || !counts(cover) || auditCoversOnPurpose(scene, cover, box)) return;
-    const layer = cover.pin !== box.pin && cover.pin || auditClosest(cover, auditMayCover) || cover;
-    report.add('covered', 'error', box, auditKind(layer), () => ({
-      message: `stays under ${report.selectorOf(layer.el)}`,
-      css: report.declared(layer, 'position'),
-    }));
+  const coverOf = (box, rect, counts) => {
+    const centre = auditCentre(rect);
+    const resting = box.pin || !pinned.length ? centre : auditNearestToMiddle(scene, box, centre);
+    const suspects = [
+      ...pinned.filter((other) => other.pin !== box.pin && auditHolds(other.rect, resting)),
+      ...raisedAt(centre).filter((other) => other.layer === box.layer && !auditContains(other, box) && !auditContains(box, other)),
+    ].filter((other) => (acquittals.get(other) ?? 0) < 20 && counts(other));
+    if (!suspects.length) return undefined;
+    const top = auditLastingCover(scene, box, rect);
+    const suspect = top && !auditCoversOnPurpose(scene, top, box) && auditClosest(top, (at) => suspects.includes(at));
+    if (suspect) return suspect.pin !== box.pin && suspect.pin || suspect;
+    for (const other of suspects) acquittals.set(other, (acquittals.get(other) ?? 0) + 1);
+    return undefined;
   };
+  /**
+   * @param {string} rule
+   * @param {AuditBox} box
+   * @param {AuditBox} cover
+   */
+  const add = (rule, box, cover) => report.add(rule, 'error', box, auditKind(cover), () => ({
+    message: `stays under ${report.selectorOf(cover.el)}`,
+    css: report.declared(cover, cover.position === 'static' ? 'margin-top' : 'position'),
+  }));
+
   for (const box of scene.controls) {
     const rect = box.el.getClientRects()[0];
-    if (!rect) continue;
-    const isSuspect = isUnderPinned(box, rect) || raisedAt(auditCentre(rect)).some((other) =>
-      other.layer === box.layer && !auditContains(other, box) && !auditContains(box, other));
-    if (isSuspect && auditIsUsable(scene, box)) check(box, rect, () => true);
+    const cover = rect && coverOf(box, rect, () => auditIsUsable(scene, box));
+    if (cover) add('covered', box, cover);
   }
-  for (const { box, shown } of scene.modal ? [] : scene.texts) {
-    if (box.pin || box.muted || !isUnderPinned(box, shown[0]) || auditClosest(box, ({ el }) => auditIsControl(el))) continue;
-    check(box, shown[0], (cover) => cover.pin && auditClosest(cover, (above) => above.pin && auditIsOpaque(above)));
+  for (const { box, words, shown } of scene.modal ? [] : scene.texts) {
+    /** @param {AuditBox} other */
+    const hides = (other) => other.opacity === 1 && (auditIsOpaque(other) || other.el.matches('img, video')) &&
+      !box.muted && auditHasLetters(words) && !auditClosest(box, ({ el }) => auditIsControl(el)) &&
+      // A panel that hides all of another is stacked on it by design, and text on text has been reported.
+      (other.pin !== box.pin || (!auditHolds(other.rect, box.rect) && !other.el.textContent?.trim()));
+    const cover = coverOf(box, shown[0], hides);
+    if (cover) add(cover.pin === box.pin ? 'overlap' : 'covered', box, cover);
   }
 }
 
 /** @param {AuditBox} box */
 function auditMayCover(box) {
-  return box.position !== 'static' || box.moved;
+  return box.position !== 'static' || box.moved || box.style.marginTop.startsWith('-');
 }
 
 /**

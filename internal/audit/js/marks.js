@@ -18,6 +18,7 @@ function auditMark() {
     const boxes = [...elements].slice(0, 30).flatMap((el) => {
       const rect = el.getBoundingClientRect();
       if (rule === 'lcp' || el === document.documentElement || (!rect.width && !rect.height)) return [];
+      if (rule !== 'overflow' && (rect.left + scrollX >= width || rect.right + scrollX <= 0)) return [];
       const x = Math.max(0, Math.min(rect.left + scrollX - 3, width - 12));
       const right = Math.min(width, Math.max(rect.right + scrollX + 3, x + 12));
       return [{ x, y: Math.max(0, rect.top + scrollY - 3), width: right - x, height: rect.height + 6 }];

@@ -5,7 +5,7 @@
  */
 function auditOverflow(scene, report) {
   const width = auditWidth(scene.view);
-  if (auditWidth(scene.page) > width + 1 && !auditViewportHidesOverflow()) {
+  if (auditWidth(scene.page) > width + 1) {
     const room = { ...scene.view, left: -scrollX, right: width - scrollX };
     auditOverflowOf(scene, null, room, report);
   }
@@ -18,11 +18,6 @@ function auditOverflow(scene, report) {
     const left = rect.left + el.clientLeft - el.scrollLeft;
     auditOverflowOf(scene, box, { ...rect, left, right: left + el.clientWidth }, report);
   }
-}
-
-function auditViewportHidesOverflow() {
-  return [document.documentElement, document.body].some((el) =>
-    el && auditLendsOverflow(el) && ['hidden', 'clip'].includes(getComputedStyle(el).overflowX));
 }
 
 /**
@@ -68,7 +63,7 @@ function auditOverflowOf(scene, pane, room, report) {
     if (holder) blame(holder, (pane?.el.scrollWidth ?? auditWidth(scene.page)) - auditWidth(room));
   }
 
-  for (const [box, by] of culprits) {
+  for (const [box, by] of [...culprits].sort((a, b) => b[1] - a[1])) {
     report.add('overflow', 'error', box, auditKind(box), () => {
       const source = auditWidthSource(box, report.declared);
       let inner = source && source.box !== box ? `, widened by ${report.selectorOf(source.box.el)}` : '';

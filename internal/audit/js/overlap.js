@@ -28,6 +28,35 @@ function auditOverlap(scene, report) {
 }
 
 /**
+ * Finds controls that lie partly over each other. One wholly on another, like a field's clear button, is meant so.
+ * @param {AuditScene} scene
+ * @param {AuditReport} report
+ */
+function auditControlOverlap(scene, report) {
+  const controls = scene.controls.filter(({ style }) => style.display !== 'inline');
+  const controlsAt = auditIndex(controls);
+  /** @param {AuditRect} rect */
+  const area = (rect) => auditWidth(rect) * auditHeight(rect);
+  /** @param {AuditBox} box */
+  const isPlain = (box) => auditIsUsable(scene, box) && !auditIsInPopup(box) && !auditIsInCarousel(box, null) &&
+    !auditClosest(box, auditIsTurned) && Boolean(box.el.matches('input, select, textarea') || box.el.textContent?.trim());
+  for (const box of controls) {
+    for (const other of controlsAt(box.rect)) {
+      const shared = auditShared(box.rect, other.rect);
+      const share = area(shared) / Math.min(area(box.rect), area(other.rect));
+      const isLater = other.el.compareDocumentPosition(box.el) === Node.DOCUMENT_POSITION_FOLLOWING;
+      if (!isLater || other.layer !== box.layer || Math.min(auditWidth(shared), auditHeight(shared)) < 10 || share < 0.15 || share > 0.9) continue;
+      // Avatars in a group overlap on purpose.
+      if (auditWidth(box.rect) === auditHeight(box.rect) || !isPlain(box) || !isPlain(other)) continue;
+      report.add('overlap', 'error', box, `${auditKind(box)} over ${auditKind(other)}`, () => ({
+        message: `shares ${Math.round(auditWidth(shared))}x${Math.round(auditHeight(shared))}px with ${report.selectorOf(other.el)}`,
+        css: ['position', 'margin-left', 'margin-top'].map((property) => report.declared(box, property)).find((css) => /^(absolute|-)/.test(css?.value ?? '')),
+      }));
+    }
+  }
+}
+
+/**
  * Whether two texts in the same place spoil each other, as opposed to being layered by design.
  * @param {AuditText} a
  * @param {AuditText} b

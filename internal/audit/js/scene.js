@@ -48,7 +48,8 @@
  */
 function auditScene(device) {
   const scroller = document.scrollingElement ?? document.documentElement;
-  const start = auditIsRightToLeft() ? scroller.clientWidth - scroller.scrollWidth : 0;
+  const width = auditViewportHidesOverflow() ? scroller.clientWidth : scroller.scrollWidth;
+  const start = auditIsRightToLeft() ? scroller.clientWidth - width : 0;
   /** @type {AuditScene} */
   const scene = {
     boxes: [], boxOf: new Map(), texts: [], controls: [], roots: [document], modal: undefined, device,
@@ -56,7 +57,7 @@ function auditScene(device) {
     view: { left: 0, top: 0, right: scroller.clientWidth, bottom: scroller.clientHeight },
     screen: { left: 0, top: 0, right: innerWidth, bottom: innerHeight },
     page: {
-      left: start - scrollX, right: start - scrollX + scroller.scrollWidth,
+      left: start - scrollX, right: start - scrollX + width,
       top: -scrollY, bottom: scroller.scrollHeight - scrollY,
     },
   };
@@ -271,6 +272,11 @@ function auditIsInPopup(box) {
 function auditIsUsable(scene, box) {
   return !box.muted && auditShows(scene, box) && (!scene.modal || auditContains(scene.modal, box)) &&
     box.style.pointerEvents !== 'none' && !box.el.matches(':disabled, [aria-disabled=true]');
+}
+
+function auditViewportHidesOverflow() {
+  return [document.documentElement, document.body].some((el) =>
+    el && auditLendsOverflow(el) && ['hidden', 'clip'].includes(getComputedStyle(el).overflowX));
 }
 
 function auditIsRightToLeft() {

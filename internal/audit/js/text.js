@@ -4,10 +4,9 @@
  * @param {AuditReport} report
  */
 function auditClippedText(scene, report) {
-  const pageHides = auditViewportHidesOverflow();
   for (const text of scene.texts) {
     const { box } = text;
-    const cut = auditCutOf(text, box.pin ? scene.screen : pageHides ? scene.view : scene.page);
+    const cut = auditCutOf(text, box.pin ? scene.screen : scene.page);
     if (!cut || box.muted || !auditHasLetters(text.words) || auditIsCutOnPurpose(box, cut.clipper, cut.sideways)) continue;
     // What a modal cuts off above or below has a rule of its own.
     if (!cut.sideways && cut.clipper?.pin && auditClosest(cut.clipper, ({ el }) => auditIsModal(el)) === cut.clipper) continue;
