@@ -1,8 +1,90 @@
 package actions
 
-import "github.com/vera-browser/vera-browser/internal/fault"
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
-// confine resolves an absolute path for a model, and refuses one outside its folders.
-func (c Caller) confine(path string, _ bool) (string, error) {
-	return "", fault.New(fault.Blocked, "a model's tool call cannot use %s", path)
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/home"
+	"github.com/vera-browser/vera-browser/internal/profile"
+)
+
+// confine resolves an absolute path for a model, and refuses one outside its folders. Within them it
+// refuses hidden files, such as .env, .git and .mcp.json, and the folders that hold logins and sockets.
+func (c Caller) confine(path string, write bool) (string, error) {
+	working, _ := filepath.Abs(c.Dir)
+	open := append([]string{c.OutputDir()}, c.Roots...)
+	// Some hosts start their servers in /, which is nobody's choice of a working folder.
+	if filepath.Dir(working) != working {
+		open = append(open, working)
+	}
+	refuse := func(why string) (string, error) {
+		verb := "read"
+		if write {
+			verb = "write"
+		}
+		return "", fault.New(fault.Blocked, "a model's tool call cannot %s %s: %s", verb, path, why).
+			WithHint("use a path in one of: %s", strings.Join(open, ", "))
+	}
+	resolved, err := resolveLinks(path)
+	if err != nil {
+		return refuse("it, or a link in it, leads nowhere")
+	}
+	inner, within := pathWithin(open, resolved)
+	// The nearer folder decides, as where a client's own output folder lies in its server's private one.
+	if hidden, private := pathWithin(c.privateFolders(), resolved); private && (!within || len(hidden) <= len(inner)) {
+		return refuse("it is outside the folders that are open to it")
+	}
+	switch {
+	case !within:
+		return refuse("it is outside the folders that are open to it")
+	case slices.ContainsFunc(inner, func(name string) bool { return strings.HasPrefix(name, ".") }):
+		return refuse("it is a hidden file, or in a hidden folder")
+	}
+	return resolved, nil
+}
+
+func (c Caller) privateFolders() []string {
+	folders := slices.Clone(c.Private)
+	for _, ownHome := range []string{"", c.getenv("VERA_BROWSER_HOME")} {
+		if profiles, err := profile.Root(ownHome); err == nil {
+			folders = append(folders, profiles)
+		}
+		folders = append(folders, home.Runtime(ownHome))
+	}
+	return folders
+}
+
+// resolveLinks is filepath.EvalSymlinks for a path whose end need not be there yet.
+func resolveLinks(path string) (string, error) {
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
+		return filepath.EvalSymlinks(path)
+	}
+	parent, err := resolveLinks(filepath.Dir(path))
+	return filepath.Join(parent, filepath.Base(path)), err
+}
+
+// pathWithin returns the names that lead to a resolved path from the nearest of the folders that holds it.
+// It compares files rather than their names, because a disk may ignore letter case.
+func pathWithin(folders []string, path string) (names []string, within bool) {
+	for ; ; path = filepath.Dir(path) {
+		here, absent := os.Stat(path)
+		if slices.ContainsFunc(folders, func(folder string) bool {
+			if info, err := os.Stat(folder); err == nil {
+				return absent == nil && os.SameFile(here, info)
+			}
+			folder, err := resolveLinks(folder)
+			return err == nil && folder == path
+		}) {
+			return names, true
+		}
+		if filepath.Dir(path) == path {
+			return nil, false
+		}
+		names = slices.Insert(names, 0, filepath.Base(path))
+	}
 }

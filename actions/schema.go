@@ -7,7 +7,7 @@ import (
 )
 
 // Schema returns the JSON Schema of an object with those fields. It keeps to the keywords that every
-// model provider takes: no unions and no references.
+// model provider takes: no references, and no unions unless a type lists its JSONTypes.
 func Schema(fields []Field) map[string]any {
 	properties, required := map[string]any{}, []string{}
 	for _, f := range fields {
@@ -32,6 +32,9 @@ func Schema(fields []Field) map[string]any {
 }
 
 func typeSchema(t reflect.Type) map[string]any {
+	if either, ok := reflect.New(t).Interface().(interface{ JSONTypes() []string }); ok {
+		return map[string]any{"type": either.JSONTypes()}
+	}
 	name := "string"
 	switch zero := reflect.Zero(t); {
 	case t.Kind() == reflect.Pointer:
