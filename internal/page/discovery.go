@@ -145,7 +145,7 @@ func (c *Context) attached(e *targetEvent) {
 	switch {
 	case !c.owns(e.TargetInfo):
 		// In a Chrome of our own it is another context's, which follows it on this very session.
-		if c.pausesPopups.Load() && !c.conn.Link().Launched() {
+		if c.pausesPopups.Load() && !c.conn.Link().Launched() && e.TargetInfo.Type != "browser" {
 			release(c.conn.Browser(), session)
 		}
 	case e.TargetInfo.Type == "page":

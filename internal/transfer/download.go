@@ -65,7 +65,7 @@ func (s *state) followDownloads(browserContext *page.Context, options Options) {
 	s.context, s.options = browserContext, options
 	root := browserContext.Conn().Browser()
 	if options.Folder == "" {
-		root.Go(context.Background(), "Browser.setDownloadBehavior", cdpclient.Params{"behavior": "deny", "browserContextId": browserContext.ID()})
+		s.setBehavior(context.Background(), "deny")
 		return
 	}
 	if s.incoming = "/tmp/vera-browser-" + browserContext.ID(); browserContext.Conn().Link().Launched() {
@@ -86,11 +86,12 @@ func (s *state) followDownloads(browserContext *page.Context, options Options) {
 	})
 	cdpclient.On(root, "Browser.downloadWillBegin", s.willBegin)
 	cdpclient.On(root, "Browser.downloadProgress", s.progressed)
-	s.nameFiles(context.Background(), "allowAndName")
+	s.setBehavior(context.Background(), "allowAndName")
 }
 
-func (s *state) nameFiles(ctx context.Context, behavior string) *cdpclient.Call {
-	return s.context.Conn().Browser().Go(ctx, "Browser.setDownloadBehavior", cdpclient.Params{
+// setBehavior always asks for events: that switch is the connection's, which other contexts may share.
+func (s *state) setBehavior(ctx context.Context, behavior string) {
+	s.context.Conn().Browser().Go(ctx, "Browser.setDownloadBehavior", cdpclient.Params{
 		"behavior": behavior, "browserContextId": s.context.ID(), "downloadPath": s.incoming, "eventsEnabled": true,
 	})
 }
