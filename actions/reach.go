@@ -139,9 +139,9 @@ func (r *reach) setHeaders(_ context.Context, _ *call, tab *page.Tab, given Emul
 }
 
 // explain comes after each navigation, whose error may be nil, and gives a failure its true cause.
-func (r *reach) explain(_ *page.Tab, err error) error {
+func (r *reach) explain(tab *page.Tab, err error) error {
 	if network := r.get(); network != nil {
-		return network.Explain(err)
+		return network.Explain(tab, err)
 	}
 	return err
 }

@@ -19,6 +19,8 @@ const mostCauses = 1024
 type Options struct {
 	Rules    Rules
 	Upstream *Upstream
+	// CloseLocalhost keeps localhost closed to the caller too, but for what the rules allow.
+	CloseLocalhost bool
 	// DebugPorts are the browser's own debugging endpoints, by name or by address.
 	DebugPorts []Host
 	// Lookup and Dial default to the system's.
@@ -32,6 +34,7 @@ type Gate struct {
 	Askers Askers
 
 	upstream   *Upstream
+	neverOpens bool
 	debugPorts []Host
 	resolver   resolver
 	dialer     func(ctx context.Context, network, address string) (net.Conn, error)
@@ -55,7 +58,7 @@ func NewGate(options Options) *Gate {
 		options.Dial = new(net.Dialer).DialContext
 	}
 	return &Gate{
-		rules: options.Rules, upstream: options.Upstream, debugPorts: options.DebugPorts,
+		rules: options.Rules, neverOpens: options.CloseLocalhost, upstream: options.Upstream, debugPorts: options.DebugPorts,
 		resolver: resolver{lookup: options.Lookup}, dialer: options.Dial,
 		links: map[*link]struct{}{}, causes: map[string]error{},
 	}
@@ -103,6 +106,9 @@ func (g *Gate) Open(ctx context.Context, host Host) error {
 	if _, err := g.permitted(ctx, host, g.upstream.carries(host)); fault.Is(err, fault.Blocked) {
 		return err
 	}
+	if g.neverOpens {
+		return g.Admit(host, func() bool { return false })
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.localOpened = g.localOpened || host.IsLocal()
@@ -142,6 +148,10 @@ func (g *Gate) Admit(host Host, isOwn func() bool) error {
 	forAll := !g.folders.has(host) && slices.ContainsFunc(addrs, func(addr netip.Addr) bool { return rules.allows(host, addr) })
 	if forAll || opened && isOwn() {
 		return nil
+	}
+	if g.neverOpens {
+		return fault.New(fault.Blocked, "%s is the server's own machine, which is closed unless --allow names it", host).
+			WithHint("start the server with --allow %s", host)
 	}
 	return fault.New(fault.Blocked, "%s is the caller's machine, which is closed to other sites' pages and redirects unless --allow names it", host).
 		WithHint("open it directly; or, to let any site reach it (a sign-in that redirects back), add --allow %s", host)

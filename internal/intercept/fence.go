@@ -23,6 +23,8 @@ type fence struct {
 	ownHops recent
 	// challenged are the requests that were given credentials, which get no second try.
 	challenged recent
+	// permitted are the localhost origins that may ask for private addresses.
+	permitted recent
 
 	targetsMu sync.Mutex // guards the rest
 	targets   map[*page.Target]interception

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/egress"
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
@@ -68,8 +69,26 @@ func (f *fence) serveLocal(ctx context.Context, p *paused, login Login) error {
 	if len(body) > largestLocalBody {
 		return fault.New(fault.TooLarge, "a response from localhost is at most %d MB on the browser's network", largestLocalBody>>20).WithHint(localStreamsHint)
 	}
+	if p.isDocument() {
+		f.permitLocalNetwork(ctx, p)
+	}
 	f.fulfil(ctx, p, response.Status, response.Header, body)
 	return nil
+}
+
+// permitLocalNetwork lets a localhost page ask for private addresses, which the rules then judge.
+// Chrome takes a page that we hand it for a public one. Each version knows some of these names.
+func (f *fence) permitLocalNetwork(ctx context.Context, p *paused) {
+	origin, browser := originOf(p.Request.URL), p.target.Context
+	if f.permitted.has(origin) {
+		return
+	}
+	f.permitted.add(origin)
+	for _, name := range []string{"local-network-access", "local-network", "loopback-network"} {
+		browser.Conn().Browser().Go(ctx, "Browser.setPermission", cdpclient.Params{
+			"permission": cdpclient.Params{"name": name}, "setting": "granted", "origin": origin, "browserContextId": browser.ID(),
+		})
+	}
 }
 
 func (f *fence) fetchLocal(ctx context.Context, p *paused, login Login, credentials *url.Userinfo) (*Response, error) {

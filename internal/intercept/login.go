@@ -157,12 +157,8 @@ func (f *fence) authenticate(target *page.Target, asked *challenge) {
 		password, _ := credentials.Password()
 		response = cdpclient.Params{"response": "ProvideCredentials", "username": credentials.Username(), "password": password}
 	} else if asked.AuthChallenge.Source == "Proxy" {
-		// Cancelled, the proxy's own error page would be shown as the site's.
-		request := &paused{RequestID: asked.RequestID, target: target}
-		request.Request.URL = asked.Request.URL
-		f.fail(f.life, request, fault.New(fault.Navigation, "the proxy %s wants other credentials (407)", asked.AuthChallenge.Origin).
+		f.gate.Blame(asked.Request.URL, fault.New(fault.Navigation, "the proxy %s wants other credentials (407)", asked.AuthChallenge.Origin).
 			WithHint("give them as --proxy http://USER:PASSWORD@HOST:PORT"))
-		return
 	}
 	target.Session.Go(f.life, "Fetch.continueWithAuth", cdpclient.Params{"requestId": asked.RequestID, "authChallengeResponse": response})
 }

@@ -6,6 +6,7 @@ package intercept
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -33,6 +34,8 @@ type Config struct {
 	DialBack egress.Host
 	Rules    egress.Rules
 	Upstream *egress.Upstream
+	// CloseLocalhost keeps localhost closed to the caller too, but for what the rules allow.
+	CloseLocalhost bool
 	// Lookup replaces the system's resolver.
 	Lookup egress.Lookup
 	// OnRefusedSocket hears of each WebSocket that is stopped in the page.
@@ -55,7 +58,8 @@ type Reach struct {
 
 // New returns a Reach with no context yet.
 func New(config Config) *Reach {
-	return &Reach{config: config, gate: egress.NewGate(egress.Options{Rules: config.Rules, Upstream: config.Upstream, Lookup: config.Lookup})}
+	gate := egress.NewGate(egress.Options{Rules: config.Rules, Upstream: config.Upstream, CloseLocalhost: config.CloseLocalhost, Lookup: config.Lookup})
+	return &Reach{config: config, gate: gate}
 }
 
 // Stop frees what Start made.
@@ -122,7 +126,7 @@ func Expect(tab *page.Tab, address string) {
 func (r *Reach) Cause(address, browserError string) error {
 	ours := []string{
 		"MULTIPLE_CONTENT_LENGTH", "TUNNEL_CONNECTION_FAILED", "BLOCKED_BY_CLIENT", "CONNECTION_FAILED", "CONNECTION_CLOSED", "CONNECTION_RESET",
-		"Establishing a tunnel", "closed before receiving a handshake", // as WebSockets put it
+		"PROXY_AUTH", "Establishing a tunnel", "closed before receiving a handshake", // as WebSockets put it
 	}
 	if strings.Contains(browserError, "PROXY_CONNECTION_FAILED") {
 		return fault.New(fault.Navigation, "the browser cannot connect to its proxy (%s)", browserError).
@@ -137,8 +141,13 @@ func (r *Reach) Cause(address, browserError string) error {
 // GateCause returns why we last refused a request for a URL or failed to connect it, or nil.
 func (r *Reach) GateCause(address string) error { return r.gate.Cause(address) }
 
-// Explain puts the true cause into a failed navigation's error. It returns any other error as it is.
-func (r *Reach) Explain(err error) error {
+// Explain puts the true cause into a navigation's error, which may be nil. It returns any other error as it is.
+func (r *Reach) Explain(tab *page.Tab, err error) error {
+	if err == nil && tab.Main().Status() == http.StatusProxyAuthRequired { // The page is the proxy's own.
+		if cause := r.gate.Cause(tab.URL()); cause != nil {
+			return cannotLoad(tab.URL(), cause)
+		}
+	}
 	if failed, ok := errors.AsType[*page.NavigationError](err); ok {
 		if cause := r.Cause(failed.URL, failed.Reason); cause != nil {
 			return cannotLoad(failed.URL, cause)

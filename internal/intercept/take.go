@@ -65,7 +65,7 @@ func (r *Reach) Take(ctx context.Context, tab *page.Tab, address string) (*Respo
 		} else if err == nil {
 			err = fault.New(fault.Navigation, "the URL gave no response to save")
 		}
-		return nil, r.Explain(err)
+		return nil, r.Explain(tab, err)
 	}
 }
 
