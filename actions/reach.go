@@ -36,6 +36,7 @@ func parseRules(allow, deny []string) (egress.Rules, error) {
 func (cfg Config) network() (network intercept.Config, err error) {
 	network = intercept.Config{
 		Mode: intercept.Mode(cmp.Or(cfg.Network, "auto")), Lookup: lookupHost, Upstream: egress.UpstreamFromEnvironment(),
+		CloseLocalhost:  cfg.CloseLocalhost,
 		OnRefusedSocket: logs.NoteRefusedSocket,
 		OnLargeDownload: func(tab *page.Tab, response *intercept.Response) { transfer.Adopt(tab, (*transfer.Response)(response)) },
 	}

@@ -97,7 +97,9 @@ func TestLocalhostCarriesCookiesBodiesAndCompression(t *testing.T) {
 		})
 		w.open(w.URL + "/echo")
 		holds(t, w.s, "isSecureContext", true)
-		holds(t, w.s, "fetch('/echo?a;b|%', {method: 'POST', body: new Uint8Array([0, 255])}).then(r => r.text())", "/echo?a;b|% sid=1 00ff")
+		holds(t, w.s, `const bytes = new Uint8Array([0, 255]);
+			Promise.all([bytes, new Blob([bytes]), '', null].map(body => fetch('/echo?a;b|%', {method: 'POST', body}).then(r => r.text())))`,
+			[]string{"/echo?a;b|% sid=1 00ff", "/echo?a;b|% sid=1 00ff", "/echo?a;b|% sid=1 ", "/echo?a;b|% sid=1 "})
 	})
 }
 
@@ -148,9 +150,12 @@ func TestSharedAndServiceWorkersAreUnderTheRules(t *testing.T) {
 		w.Handle("/shared.js", browsertest.Reply(0, "text/javascript", attempts("shared")+"onconnect = e => tried.then(() => e.ports[0].postMessage(0))"))
 		w.Handle("/service.js", browsertest.Reply(0, "text/javascript", attempts("service")+"oninstall = e => e.waitUntil(tried)"))
 		w.open(w.URL + "/sink?page")
-		evalJSON(t, w.s, `await new Promise(done => new SharedWorker('/shared.js').port.onmessage = done);
-			await navigator.serviceWorker.register('/service.js'); await navigator.serviceWorker.ready; 0`)
-		w.sank("page", "shared0", "sharedsocket0", "service0", "servicesocket0")
+		evalJSON(t, w.s, "await navigator.serviceWorker.register('/service.js'); await navigator.serviceWorker.ready; 0")
+		w.sank("page", "service0", "servicesocket0")
+		if holds(t, w.s, "'SharedWorker' in self", w.mode == "agent"); w.mode == "agent" {
+			evalJSON(t, w.s, "await new Promise(done => new SharedWorker('/shared.js').port.onmessage = done); 0")
+			w.sank("shared0", "sharedsocket0")
+		}
 	})
 }
 

@@ -22,25 +22,45 @@ type Askers struct {
 	changed chan struct{}
 }
 
+// Asker is whose a request is.
+type Asker int
+
+// The askers, by rising trust.
+const (
+	// Stranger is another site's page, or a redirect from another site.
+	Stranger Asker = iota + 1
+	// Unclear is a navigation that has passed no other site, and that anyone may have begun.
+	Unclear
+	// Own is the caller, or one of its pages on localhost.
+	Own
+)
+
 type ask struct {
-	url  string
-	host Host
-	own  bool
+	url   string
+	host  Host
+	asker Asker
 }
 
 // Begin notes a request, or the next hop of one.
-func (a *Askers) Begin(id, address string, own bool) {
+func (a *Askers) Begin(id, address string, asker Asker) {
 	host, _ := HostOf(address)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.asks == nil || len(a.asks) >= mostAsks {
 		a.asks = map[string]ask{}
 	}
-	a.asks[id] = ask{urlKey(address), host, own}
+	a.asks[id] = ask{urlKey(address), host, asker}
 	if a.changed != nil {
 		close(a.changed)
 		a.changed = nil
 	}
+}
+
+// Of returns whose a request has been so far, without waiting.
+func (a *Askers) Of(id string) Asker {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return max(Stranger, a.asks[id].asker)
 }
 
 // End forgets a request.
@@ -53,28 +73,29 @@ func (a *Askers) End(id string) {
 // OwnRequest reports whether the request with this id, now at this URL, is from an own page.
 func (a *Askers) OwnRequest(ctx context.Context, id, address string) bool {
 	address = urlKey(address)
-	return a.await(ctx, func(askID string, known ask) bool { return askID == id && known.url == address })
+	return a.await(ctx, func(askID string, known ask) bool { return askID == id && known.url == address }) == Own
 }
 
-func (a *Askers) ownURL(ctx context.Context, address string) bool {
+func (a *Askers) ofURL(ctx context.Context, address string) Asker {
 	address = urlKey(address)
 	return a.await(ctx, func(_ string, known ask) bool { return known.url == address })
 }
 
+// ownHost waits on while a navigation is unclear, as it is judged again once it is paused.
 func (a *Askers) ownHost(ctx context.Context, host Host) bool {
-	return a.await(ctx, func(_ string, known ask) bool { return known.host == host })
+	return a.await(ctx, func(_ string, known ask) bool { return known.host == host && known.asker != Unclear }) == Own
 }
 
-// await waits for a request that matches, and reports whether any that does is from an own page.
-func (a *Askers) await(ctx context.Context, matches func(id string, known ask) bool) bool {
+// await waits for a request that matches, and returns the most trusted asker of those that do.
+func (a *Askers) await(ctx context.Context, matches func(id string, known ask) bool) Asker {
 	ctx, cancel := context.WithTimeout(ctx, askerPatience)
 	defer cancel()
 	for {
-		found, own := false, false
+		var found Asker
 		a.mu.Lock()
 		for id, known := range a.asks {
 			if matches(id, known) {
-				found, own = true, own || known.own
+				found = max(found, known.asker)
 			}
 		}
 		if a.changed == nil {
@@ -82,13 +103,13 @@ func (a *Askers) await(ctx context.Context, matches func(id string, known ask) b
 		}
 		changed := a.changed
 		a.mu.Unlock()
-		if found {
-			return own
+		if found != 0 {
+			return found
 		}
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return false
+			return Stranger
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
@@ -36,12 +37,15 @@ type Proxy struct {
 	listener      net.Listener
 	authorization []byte
 	markReached   func()
+	primed        atomic.Bool
+	onUnprimed    func()
 	stop          context.CancelFunc
 	serving       sync.WaitGroup
 }
 
 // Listen starts a proxy on a TCP address. Port 0 picks a free one.
-func Listen(gate *Gate, address string) (*Proxy, error) {
+// onUnprimed is called when a request comes without the password after one that had it.
+func Listen(gate *Gate, address string, onUnprimed func()) (*Proxy, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
@@ -53,7 +57,7 @@ func Listen(gate *Gate, address string) (*Proxy, error) {
 	p := &Proxy{
 		Credentials: credentials, authorization: []byte(basicAuth(credentials)),
 		ProbeURL: "http://" + strings.ToLower(rand.Text()) + ".invalid/", Reached: reached,
-		markReached: sync.OnceFunc(func() { close(reached) }), gate: gate, listener: listener, stop: stop,
+		markReached: sync.OnceFunc(func() { close(reached) }), gate: gate, listener: listener, stop: stop, onUnprimed: onUnprimed,
 	}
 	p.serving.Go(func() {
 		for {
@@ -69,6 +73,9 @@ func Listen(gate *Gate, address string) (*Proxy, error) {
 
 // Addr is where the proxy listens.
 func (p *Proxy) Addr() net.Addr { return p.listener.Addr() }
+
+// Primed reports whether the browser has the password, which it then sends unasked.
+func (p *Proxy) Primed() bool { return p.primed.Load() }
 
 // Close stops listening and ends all connections.
 func (p *Proxy) Close() {
@@ -91,8 +98,12 @@ func (p *Proxy) serve(ctx context.Context, conn net.Conn) {
 		if request.target == p.ProbeURL {
 			p.markReached()
 		}
+		authorized := subtle.ConstantTimeCompare([]byte(request.get("Proxy-Authorization")), p.authorization) == 1
+		if p.primed.Swap(authorized) && !authorized {
+			p.onUnprimed()
+		}
 		switch {
-		case subtle.ConstantTimeCompare([]byte(request.get("Proxy-Authorization")), p.authorization) != 1:
+		case !authorized:
 			c.answer(request, challenge)
 		case request.method == "CONNECT":
 			c.tunnel(ctx, request)

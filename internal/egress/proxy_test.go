@@ -31,7 +31,7 @@ func newBrowser(t *testing.T, options Options) fakeBrowser {
 	t.Helper()
 	options.Lookup = lookup
 	gate := NewGate(options)
-	proxy, err := Listen(gate, "127.0.0.1:0")
+	proxy, err := Listen(gate, "127.0.0.1:0", func() {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,14 +122,17 @@ func TestLocalhostIsForTheCallersOwnPages(t *testing.T) {
 	want(t, b.get(address, "Sec-Fetch-Site: cross-site", "Origin: http://localhost:1"), "200")
 	want(t, b.get(address, "Sec-Fetch-Site: cross-site", "Origin: http://localhost.evil.test"), "closed to other sites")
 	want(t, b.get(address, "Sec-Fetch-Site: cross-site", "Referer: http://public.test/"), "closed to other sites")
-	b.gate.Askers.Begin("1", address, false)
+	b.gate.Askers.Begin("1", address, Stranger)
+	want(t, b.get(address, "Sec-Fetch-Site: none"), "closed to other sites")
+	b.gate.Askers.Begin("1", address, Unclear)
+	want(t, b.get(address, "Sec-Fetch-Site: none"), "200")
 	want(t, b.get(address, "Sec-Fetch-Site: cross-site"), "closed to other sites")
 	b.gate.Askers.End("1")
-	go b.gate.Askers.Begin("2", address+"#part", true)
+	go b.gate.Askers.Begin("2", address+"#part", Own)
 	want(t, b.get(address, "Sec-Fetch-Site: cross-site"), "200")
 	b.gate.SetRules(mustRules(t, "localhost", ""))
 	want(t, b.get(address, "Origin: http://public.test"), "200")
-	if hits.Load() != 4 {
+	if hits.Load() != 5 {
 		t.Errorf("the server got %d requests", hits.Load())
 	}
 }
@@ -205,7 +208,7 @@ func TestFolderIsServedWithoutItsSecrets(t *testing.T) {
 	if err != nil || b.gate.Open(t.Context(), host) != nil {
 		t.Fatal(err)
 	}
-	want(t, b.get(address, "Sec-Fetch-Site: none"), "200 site/a b#.html")
+	want(t, b.get(address, "Sec-Fetch-Site: same-origin"), "200 site/a b#.html")
 	for path, answer := range map[string]string{
 		"sub/": "200 site/sub/index.html", "sub": "302", "in.css": "200 site/bare/x.css", "": "404", "bare/": "404", ".env": "404",
 		"%2eenv": "404", ".git/config": "404", "env": "404", "out.html": "404", "up/outside.html": "404", "..%2foutside.html": "404",

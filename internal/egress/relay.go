@@ -38,10 +38,7 @@ func (c *client) forward(ctx context.Context, request *head) bool {
 	if !ok || !strings.HasPrefix(request.target, "http://") {
 		return false
 	}
-	err := c.gate.Admit(host, func() bool {
-		own, known := ownByHeaders(request)
-		return own || !known && c.gate.Askers.ownURL(ctx, request.target)
-	})
+	err := c.gate.Admit(host, func() bool { return c.isOwn(ctx, request) })
 	if err == nil && (c.server == nil || c.server.host != host) {
 		err = c.connect(ctx, host, false)
 	}
@@ -66,18 +63,22 @@ func (c *client) forward(ctx context.Context, request *head) bool {
 	return true
 }
 
-// ownByHeaders tells whether a request for localhost is from a page there, where its headers can.
-// Pages cannot forge them. A navigation keeps "none" across redirects, so those are judged over CDP.
-func ownByHeaders(request *head) (own, known bool) {
+// isOwn tells whether a request for localhost is the caller's or from a page there. Pages cannot
+// forge these headers, but they can withhold some, and a navigation keeps "none" across redirects.
+func (c *client) isOwn(ctx context.Context, request *head) bool {
 	switch request.get("Sec-Fetch-Site") {
-	case "same-origin", "same-site", "none":
-		return true, true
+	case "same-origin", "same-site":
+		return true
+	case "none":
+		return c.gate.Askers.ofURL(ctx, request.target) != Stranger
 	}
 	if origin := request.get("Origin"); origin != "" && origin != "null" {
-		return IsLocalURL(origin), true
+		return IsLocalURL(origin)
 	}
-	referrer := request.get("Referer")
-	return false, referrer != "" && !IsLocalURL(referrer)
+	if referrer := request.get("Referer"); referrer != "" && !IsLocalURL(referrer) {
+		return false
+	}
+	return c.gate.Askers.ofURL(ctx, request.target) == Own
 }
 
 // tunnel serves CONNECT, which carries TLS and WebSockets.

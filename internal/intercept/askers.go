@@ -1,15 +1,9 @@
 package intercept
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"slices"
-	"strings"
 	"sync"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/vera-browser/vera-browser/internal/egress"
 	"github.com/vera-browser/vera-browser/internal/page"
@@ -27,52 +21,53 @@ type tabState struct {
 
 	mu       sync.Mutex // guards the rest
 	expected egress.Host
+	callers  string // the request that met the expectation
 	taker    chan *Response
 }
 
 // noteNavigation reports whether a document request is the one that the caller was about to make.
-func noteNavigation(p *paused, host egress.Host) (byCaller bool) {
-	tab := p.target.Tab
+// It hears of a request twice where that is paused.
+func noteNavigation(tab *page.Tab, frameID, requestID string, host egress.Host) (byCaller bool) {
 	if tab == nil {
 		return false
 	}
 	state := page.State[tabState](tab)
 	if !host.IsLocal() {
-		state.visitedElsewhere.add(p.FrameID)
+		state.visitedElsewhere.add(frameID)
 	}
-	if p.FrameID != tab.Main().ID() {
+	if frameID != tab.Main().ID() {
 		return false
 	}
 	state.mu.Lock()
 	defer state.mu.Unlock()
-	byCaller, state.expected = state.expected == host, egress.Host{}
-	return byCaller
+	if state.expected == host {
+		state.callers = requestID
+	}
+	state.expected = egress.Host{}
+	return requestID != "" && state.callers == requestID
 }
 
 // isOwn reports whether a paused request for localhost is from the caller or an own page, by way of no other site.
-func (f *fence) isOwn(ctx context.Context, p *paused, byCaller bool) bool {
-	if !p.isDocument() {
-		if named := p.asker(); named != "" && p.RedirectedRequestID == "" {
-			return egress.IsLocalURL(named)
-		}
-		return f.gate.Askers.OwnRequest(ctx, p.NetworkID, p.Request.URL)
+func (f *fence) isOwn(ctx context.Context, p *paused, byCaller bool) (own bool) {
+	askers, named := &f.gate.Askers, p.asker()
+	switch redirected := p.RedirectedRequestID != ""; {
+	case p.isDocument() && p.NetworkID == "": // A link's download, which the browser keeps to its origin.
+		return egress.IsLocalURL(named) || named == "" && awaitOwnFrame(ctx, p)
+	case redirected || !p.isDocument() && named == "":
+		return askers.OwnRequest(ctx, p.NetworkID, p.Request.URL)
 	}
-	own, sure := byCaller, true
-	switch named := p.asker(); {
-	case p.RedirectedRequestID != "":
-		own = f.ownHops.has(p.RedirectedRequestID)
-	case byCaller:
-	case named != "":
-		own = egress.IsLocalURL(named)
-	default:
-		own, sure = navigatesOwnFrame(ctx, p)
-	}
-	if own {
-		f.ownHops.add(p.RequestID)
-		// Where we are not sure, the proxy still admits what its headers show to be from the same site.
-		f.gate.Askers.Begin(cmp.Or(p.NetworkID, "download"), p.Request.URL, sure || strings.HasPrefix(p.Request.URL, "https:"))
+	own = byCaller || egress.IsLocalURL(named) || named == "" && awaitOwnFrame(ctx, p)
+	if p.isDocument() {
+		askers.Begin(p.NetworkID, p.Request.URL, ownIf(own))
 	}
 	return own
+}
+
+func ownIf(own bool) egress.Asker {
+	if own {
+		return egress.Own
+	}
+	return egress.Stranger
 }
 
 // asker is the page that a request's headers name, which a page can hide but not forge.
@@ -83,30 +78,21 @@ func (p *paused) asker() string {
 	return p.header("Referer")
 }
 
-// navigatesOwnFrame judges a navigation that hides its referrer by the frame in which it happens.
-// Another site's frame in an own page could have set it off too, and then the answer is not sure.
-func navigatesOwnFrame(ctx context.Context, p *paused) (own, sure bool) {
-	tab := p.target.Tab
-	if tab == nil {
-		return false, true
-	}
+// awaitOwnFrame judges a navigation that hides its referrer by the frame in which it happens.
+func awaitOwnFrame(ctx context.Context, p *paused) bool {
 	ctx, cancel := context.WithTimeout(ctx, frameLag)
 	defer cancel()
-	for {
+	for tab := p.target.Tab; tab != nil && ctx.Err() == nil; {
 		changed := tab.Changed()
-		if frame := tab.Frame(p.FrameID); isOwnFrame(frame) {
-			frames := tab.Frames()
-			if tab.Opener() != nil {
-				frames = append(frames, tab.Opener().Frames()...)
-			}
-			return true, !slices.ContainsFunc(frames, func(other *page.Frame) bool { return !isOwnFrame(other) })
+		if isOwnFrame(tab.Frame(p.FrameID)) {
+			return true
 		}
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return false, true
 		}
 	}
+	return false
 }
 
 // isOwnFrame gives a document with no address of its own to whoever made its frame.
@@ -125,55 +111,4 @@ func isOwnFrame(frame *page.Frame) bool {
 		return isOwnFrame(frame.Parent())
 	}
 	return tab.Opener() != nil && isOwnFrame(tab.Opener().Main())
-}
-
-// followAskers tells the gate whose each subresource and socket on localhost is.
-func (f *fence) followAskers(target *page.Target) {
-	askers := &f.gate.Askers
-	on := func(method string, handle func(id string, event gjson.Result)) {
-		target.Session.OnRaw(method, func(params json.RawMessage) {
-			event := gjson.ParseBytes(params)
-			handle(strings.Clone(event.Get("requestId").Str), event)
-		})
-	}
-	isOwnTarget := func() bool {
-		if target.Type == page.WorkerTarget {
-			return egress.IsLocalURL(target.URL)
-		}
-		return isOwnFrame(target.Tab.Frame(target.ID))
-	}
-	on("Network.requestWillBeSent", func(id string, event gjson.Result) {
-		address := event.Get("request.url").Str
-		if !egress.IsLocalURL(address) || event.Get("type").Str == "Document" {
-			return
-		}
-		document, own := egress.HostOf(event.Get("documentURL").Str)
-		if own {
-			own = document.IsLocal()
-		} else if target.Tab != nil {
-			own = isOwnFrame(target.Tab.Frame(event.Get("frameId").Str))
-		}
-		via := event.Get("redirectResponse.url")
-		askers.Begin(id, address, own && (!via.Exists() || egress.IsLocalURL(via.Str)))
-	})
-	on("Network.webSocketCreated", func(id string, event gjson.Result) {
-		if address := event.Get("url").Str; egress.IsLocalURL(address) {
-			askers.Begin(id, address, isOwnTarget())
-		}
-	})
-	on("Page.windowOpen", func(_ string, event gjson.Result) { // Its request may leave before we hold the popup.
-		if address := event.Get("url").Str; egress.IsLocalURL(address) {
-			askers.Begin("popup", address, isOwnTarget())
-		}
-	})
-	for _, ending := range []string{"responseReceived", "loadingFailed", "webSocketHandshakeResponseReceived", "webSocketClosed"} {
-		on("Network."+ending, func(id string, _ gjson.Result) { askers.End(id) })
-	}
-	if target.Type == page.TabTarget {
-		on("Page.frameNavigated", func(string, gjson.Result) {
-			if target.Tab.Opener() != nil {
-				askers.End("popup")
-			}
-		})
-	}
 }

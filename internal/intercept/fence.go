@@ -4,7 +4,9 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/egress"
@@ -19,23 +21,25 @@ type fence struct {
 	end   context.CancelFunc
 	// local fetches from the caller's localhost for a browser that cannot, by whether certificates are checked.
 	local map[bool]*http.Transport
-	// ownHops are the admitted requests for localhost documents, whose redirects may stay there.
-	ownHops recent
+	// localTLS is set once localhost is used over TLS, inside which the proxy cannot see who asks.
+	localTLS atomic.Bool
 	// challenged are the requests that were given credentials, which get no second try.
 	challenged recent
 	// permitted are the localhost origins that may ask for private addresses.
 	permitted recent
+	// posting holds, by id, the session of each open request for localhost that has a body.
+	posting sync.Map
 
-	targetsMu sync.Mutex // guards the rest
+	targetsMu sync.Mutex // guards targets
 	targets   map[*page.Target]interception
-	// primed means that the browser has the proxy's password, and sends it unasked.
-	primed bool
 }
 
 // interception is what a target has been asked for.
 type interception struct {
 	patterns []pattern
 	uncached bool
+	// primed means that its requests no longer need us for the proxy's password.
+	primed bool
 }
 
 type pattern struct {
@@ -88,44 +92,51 @@ func (f *fence) follow(target *page.Target) {
 			delete(f.targets, other)
 		}
 	}
-	f.intercept(target)
+	f.intercept(target, f.proxy != nil && f.proxy.Primed())
 }
 
 // refresh brings all targets up to date. Later calls to them queue behind it.
 func (r *Reach) refresh() {
-	r.mu.Lock()
-	f := r.fence
-	r.mu.Unlock()
+	f := r.currentFence()
 	if f == nil {
 		return
 	}
 	f.targetsMu.Lock()
 	defer f.targetsMu.Unlock()
-	for target := range f.targets {
-		f.intercept(target)
+	for target, known := range f.targets {
+		f.intercept(target, known.primed && f.proxy.Primed())
+	}
+}
+
+// markPrimed is for one target at a time: another may be in the middle of its own challenge.
+func (f *fence) markPrimed(target *page.Target) {
+	f.targetsMu.Lock()
+	defer f.targetsMu.Unlock()
+	f.intercept(target, true)
+}
+
+func (f *fence) markLocalTLS(address string) {
+	if f.proxy != nil && strings.HasPrefix(address, "https:") && !f.localTLS.Swap(true) {
+		f.refresh()
 	}
 }
 
 // intercept is refused by dedicated workers, whose requests pause in their page's session.
-func (f *fence) intercept(target *page.Target) {
+func (f *fence) intercept(target *page.Target, primed bool) {
 	previous, routed := f.targets[target], len(f.Routes()) > 0
-	next := interception{patterns: []pattern{{URLPattern: "*"}}, uncached: routed}
-	if f.proxy != nil && f.primed && !routed {
-		// Each paused request costs a round trip, so only what the proxy cannot judge is paused:
-		// who sent a frame to localhost, and who asks for it inside TLS.
-		next.patterns = []pattern{{ResourceType: "Document"}}
-		for _, local := range []string{"localhost", "*.localhost", "127.", "[::", "0.0.0.0"} {
-			next.patterns = append(next.patterns, pattern{URLPattern: "https://" + local + "*"})
-		}
-		for _, origin := range f.loginOrigins(target.Tab) {
-			next.patterns = append(next.patterns, pattern{URLPattern: origin + "/*"})
-		}
+	next := interception{patterns: []pattern{{URLPattern: "*"}}, uncached: routed, primed: primed}
+	if primed && !routed {
+		next.patterns = f.neededBehindProxy(target.Tab)
 	}
-	if routed || len(f.loginOrigins(nil)) > 0 {
-		target.Context.PausePopups() // Their first request would miss them.
+	if routed || f.localTLS.Load() || len(f.loginOrigins(nil)) > 0 {
+		target.Context.PausePopups() // Their first request would not be paused.
 	}
 	f.targets[target] = next
-	if !slices.Equal(previous.patterns, next.patterns) {
+	switch {
+	case slices.Equal(previous.patterns, next.patterns):
+	case len(next.patterns) == 0:
+		target.Session.Go(f.life, "Fetch.disable", nil)
+	default:
 		target.Session.Go(f.life, "Fetch.enable", cdpclient.Params{"patterns": next.patterns, "handleAuthRequests": true})
 	}
 	if previous.uncached != next.uncached { // What a page takes from its memory cache is never paused.
@@ -133,11 +144,21 @@ func (f *fence) intercept(target *page.Target) {
 	}
 }
 
-func (f *fence) markPrimed() {
-	f.targetsMu.Lock()
-	f.primed = true
-	f.targetsMu.Unlock()
-	f.refresh()
+// neededBehindProxy is usually nothing. With Fetch on, even a request that matches no pattern
+// costs the browser half as much again.
+func (f *fence) neededBehindProxy(tab *page.Tab) (patterns []pattern) {
+	if takerOf(tab) != nil {
+		patterns = append(patterns, pattern{ResourceType: "Document"})
+	}
+	if f.localTLS.Load() {
+		for _, local := range []string{"localhost", "*.localhost", "127.", "[::", "0.0.0.0"} {
+			patterns = append(patterns, pattern{URLPattern: "https://" + local + "*"})
+		}
+	}
+	for _, origin := range f.loginOrigins(tab) {
+		patterns = append(patterns, pattern{URLPattern: origin + "/*"})
+	}
+	return patterns
 }
 
 // recent is a set that forgets its oldest members.

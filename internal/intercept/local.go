@@ -92,7 +92,7 @@ func (f *fence) permitLocalNetwork(ctx context.Context, p *paused) {
 }
 
 func (f *fence) fetchLocal(ctx context.Context, p *paused, login Login, credentials *url.Userinfo) (*Response, error) {
-	body, err := p.postedBody()
+	body, err := f.postedBody(ctx, p)
 	if err != nil {
 		return nil, err
 	}
@@ -120,18 +120,4 @@ func (f *fence) fetchLocal(ctx context.Context, p *paused, login Login, credenti
 		return nil, err
 	}
 	return &Response{URL: p.Request.URL, Status: response.StatusCode, Header: response.Header, Body: response.Body}, nil
-}
-
-// postedBody fails where the browser has withheld a part, as sending the rest would damage the upload.
-func (p *paused) postedBody() (body []byte, err error) {
-	withheld := p.Request.HasPostData && p.Request.PostDataEntries == nil
-	for _, part := range p.Request.PostDataEntries {
-		withheld = withheld || part.Bytes == nil
-		body = append(body, part.Bytes...)
-	}
-	if withheld {
-		return nil, fault.New(fault.Blocked, "this browser withholds the request's files, so they cannot be sent to localhost on its network").
-			WithHint(localStreamsHint)
-	}
-	return body, nil
 }

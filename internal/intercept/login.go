@@ -147,7 +147,7 @@ func (f *fence) authenticate(target *page.Target, asked *challenge) {
 		credentials = f.loginFor(target.Tab, asked.AuthChallenge.Origin).Credentials
 	case f.proxy != nil:
 		credentials = f.proxy.Credentials
-		defer f.markPrimed()
+		defer f.markPrimed(target)
 	case upstream != nil && upstream.Server != nil:
 		credentials = upstream.Server.User
 	}

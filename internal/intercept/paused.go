@@ -77,12 +77,15 @@ func (f *fence) decide(ctx context.Context, p *paused) {
 		return
 	}
 	host, _ := egress.HostOf(p.Request.URL)
-	byCaller := p.isDocument() && noteNavigation(p, host)
+	byCaller := p.isDocument() && noteNavigation(p.target.Tab, p.FrameID, p.NetworkID, host)
 	if route := f.routeFor(p.routedMethod(), p.Request.URL); route != nil {
 		f.answerByRoute(ctx, p, route)
 		return
 	}
-	err := f.gate.Admit(host, func() bool { return f.isOwn(ctx, p, byCaller) })
+	var err error
+	if f.proxy == nil || strings.HasPrefix(p.Request.URL, "https:") { // The proxy judges all that it can read.
+		err = f.gate.Admit(host, func() bool { return f.isOwn(ctx, p, byCaller) })
+	}
 	if err == nil && f.proxy == nil {
 		err = f.gate.Check(ctx, host)
 	}
@@ -103,7 +106,10 @@ func (f *fence) decide(ctx context.Context, p *paused) {
 		if p.taker() != nil {
 			params["interceptResponse"] = true
 		}
-		f.resume(ctx, p, "Fetch.continueRequest", params)
+		primed := p.isDocument() && f.proxy != nil && f.proxy.Primed()
+		if f.resume(ctx, p, "Fetch.continueRequest", params); primed {
+			f.markPrimed(p.target)
+		}
 	}
 }
 

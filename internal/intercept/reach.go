@@ -71,6 +71,12 @@ func (r *Reach) Close() {
 	r.gate.Close()
 }
 
+func (r *Reach) currentFence() *fence {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.fence
+}
+
 func (r *Reach) setFence(next *fence) {
 	r.mu.Lock()
 	previous := r.fence
@@ -108,6 +114,9 @@ func (r *Reach) Vet(ctx context.Context, address string) error {
 	}
 	if err := r.gate.Open(ctx, host); err != nil && r.routeFor("GET", address) == nil {
 		return cannotLoad(address, err)
+	}
+	if f := r.currentFence(); f != nil && host.IsLocal() {
+		f.markLocalTLS(address)
 	}
 	return nil
 }

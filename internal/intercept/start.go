@@ -80,7 +80,7 @@ func (r *Reach) startWithoutProxy(ctx context.Context, conn *cdpclient.Conn, opt
 func (r *Reach) startWithProxy(ctx context.Context, conn *cdpclient.Conn, options page.Options, first FirstTab) (_ *page.Tab, failure string, _ error) {
 	own := cmp.Or(conn.Link().Local.Addr().Unmap(), netip.AddrFrom4([4]byte{127, 0, 0, 1}))
 	r.Stop() // It may hold the port that --dial-back names.
-	proxy, err := egress.Listen(r.gate, r.listenAddress(own))
+	proxy, err := egress.Listen(r.gate, r.listenAddress(own), r.refresh)
 	if err != nil {
 		return nil, "", err
 	}

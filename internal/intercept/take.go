@@ -49,6 +49,7 @@ func (r *Reach) Take(ctx context.Context, tab *page.Tab, address string) (*Respo
 	state.mu.Lock()
 	state.taker = taken
 	state.mu.Unlock()
+	r.refresh()
 	Expect(tab, address)
 	tab.Session().Go(ctx, "Network.setBypassServiceWorker", cdpclient.Params{"bypass": true})
 	navigated := make(chan error, 1)
@@ -70,10 +71,17 @@ func (r *Reach) Take(ctx context.Context, tab *page.Tab, address string) (*Respo
 }
 
 func (p *paused) taker() chan *Response {
-	if p.target.Tab == nil || !p.isDocument() {
+	if !p.isDocument() {
 		return nil
 	}
-	state := page.State[tabState](p.target.Tab)
+	return takerOf(p.target.Tab)
+}
+
+func takerOf(tab *page.Tab) chan *Response {
+	if tab == nil {
+		return nil
+	}
+	state := page.State[tabState](tab)
 	state.mu.Lock()
 	defer state.mu.Unlock()
 	return state.taker

@@ -29,7 +29,7 @@ type Options struct {
 	ProxyBypass []string
 	// OnTarget hooks run in the reader for each new tab, cross-site frame and worker, before it runs.
 	OnTarget []func(*Target)
-	// PauseNewTargets holds popups, shared workers and service workers until the hooks have run.
+	// PauseNewTargets holds popups and service workers until the hooks have run.
 	// Without it a popup's first request may leave before they do. The price is that Chrome then
 	// makes every client's new tab wait for us.
 	PauseNewTargets bool

@@ -44,7 +44,7 @@ func (c *Context) followTargets(ctx context.Context) []*cdpclient.Call {
 	calls := []*cdpclient.Call{root.Go(ctx, "Target.setDiscoverTargets", cdpclient.Params{"discover": true, "filter": targetFilter("page")})}
 	if c.options.PauseNewTargets {
 		c.pausesPopups.Store(true)
-		calls = append(calls, root.Go(ctx, "Target.setAutoAttach", autoAttach("page", "shared_worker", "service_worker")))
+		calls = append(calls, root.Go(ctx, "Target.setAutoAttach", autoAttach("page", "service_worker")))
 	}
 	return calls
 }

@@ -26,7 +26,7 @@ type Target struct {
 	Context *Context
 	// URL is the one that it started with. For a worker that is its script's.
 	URL string
-	// Tab is nil for a shared or service worker under PauseNewTargets.
+	// Tab is nil for a service worker under PauseNewTargets.
 	Tab *Tab
 
 	setup []*cdpclient.Call
@@ -36,6 +36,17 @@ type Target struct {
 // Where a tab's set-up call fails, so does its first navigation.
 func (t *Target) Setup(method string, params any) {
 	t.setup = append(t.setup, t.Session.Go(context.Background(), method, params))
+}
+
+// Bind gives the isolated world of each of the target's documents a function, whose calls reach
+// handle in the reader. Only an OnTarget hook may use it.
+func (t *Target) Bind(name string, handle func(payload string)) {
+	cdpclient.On(t.Session, "Runtime.bindingCalled", func(call *struct{ Name, Payload string }) {
+		if call.Name == name {
+			handle(call.Payload)
+		}
+	})
+	t.Setup("Runtime.addBinding", cdpclient.Params{"name": name, "executionContextName": worldName})
 }
 
 // Bodies are kept in the browser for `network --show`, within these bounds.

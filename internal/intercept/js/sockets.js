@@ -111,5 +111,6 @@ function fenceSockets(askName, answerName, secret) {
 
   Native.prototype.constructor = WebSocket; // Should the page get hold of a real socket.
   Reflect.set(globalThis, 'WebSocket', WebSocket);
-  for (const unfenced of ['WebSocketStream', 'WebTransport']) Reflect.deleteProperty(globalThis, unfenced);
+  // Any other client of the browser can set a shared worker running before we have fenced it.
+  for (const unfenced of ['WebSocketStream', 'WebTransport', 'SharedWorker']) Reflect.deleteProperty(globalThis, unfenced);
 }

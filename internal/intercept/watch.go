@@ -1,0 +1,98 @@
+package intercept
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/vera-browser/vera-browser/internal/egress"
+	"github.com/vera-browser/vera-browser/internal/page"
+)
+
+// popupID stands for a popup's first request, which may leave before we hold the popup.
+const popupID = "popup"
+
+// followAskers tells the gate whose each request for localhost is, without pausing any.
+func (f *fence) followAskers(target *page.Target) {
+	askers := &f.gate.Askers
+	on := func(method string, handle func(id string, event gjson.Result)) {
+		target.Session.OnRaw(method, func(params json.RawMessage) {
+			event := gjson.ParseBytes(params)
+			handle(strings.Clone(event.Get("requestId").Str), event)
+		})
+	}
+	beginForTarget := func(id string, event gjson.Result) {
+		if address := event.Get("url").Str; egress.IsLocalURL(address) {
+			askers.Begin(id, address, ownIf(isOwnTarget(target)))
+		}
+	}
+	on("Network.requestWillBeSent", func(id string, event gjson.Result) { f.requested(target, id, event) })
+	on("Network.webSocketCreated", beginForTarget)
+	on("Page.windowOpen", func(_ string, event gjson.Result) { beginForTarget(popupID, event) })
+	on("Page.frameNavigated", func(string, gjson.Result) {
+		if target.Tab.Opener() != nil {
+			askers.End(popupID)
+		}
+	})
+	for _, ending := range []string{"responseReceived", "loadingFailed", "webSocketHandshakeResponseReceived", "webSocketClosed"} {
+		on("Network."+ending, func(id string, _ gjson.Result) {
+			askers.End(id)
+			f.posting.Delete(id)
+		})
+	}
+}
+
+func isOwnTarget(target *page.Target) bool {
+	if target.Type == page.WorkerTarget {
+		return egress.IsLocalURL(target.URL)
+	}
+	return isOwnFrame(target.Tab.Frame(target.ID))
+}
+
+func (f *fence) requested(target *page.Target, id string, event gjson.Result) {
+	address, frameID := event.Get("request.url").Str, strings.Clone(event.Get("frameId").Str)
+	host, _ := egress.HostOf(address)
+	navigates := event.Get("type").Str == "Document" && target.Tab != nil
+	byCaller := navigates && noteNavigation(target.Tab, frameID, id, host)
+	if !host.IsLocal() {
+		f.gate.Askers.End(id)
+		return
+	}
+	var asker egress.Asker
+	switch via := event.Get("redirectResponse.url"); {
+	case via.Exists() && !egress.IsLocalURL(via.Str):
+		asker = egress.Stranger
+	case via.Exists():
+		asker = f.gate.Askers.Of(id)
+	case byCaller:
+		asker = egress.Own
+	case navigates:
+		asker = navigator(target.Tab, frameID, event.Get("request.headers.Referer").Str)
+	default:
+		document, hasHost := egress.HostOf(event.Get("documentURL").Str)
+		asker = ownIf(document.IsLocal() || !hasHost && target.Tab != nil && isOwnFrame(target.Tab.Frame(frameID)))
+	}
+	if asker == egress.Own {
+		f.markLocalTLS(address)
+	}
+	if f.proxy == nil && event.Get("request.hasPostData").Bool() {
+		f.posting.Store(id, target.Session)
+	}
+	f.gate.Askers.Begin(id, address, asker)
+}
+
+// navigator says who began a navigation. Without a referrer, any frame in sight may have.
+func navigator(tab *page.Tab, frameID, referrer string) egress.Asker {
+	suspects := tab.Frames()
+	if frame := tab.Frame(frameID); frame != nil && frame.Parent() != nil {
+		suspects = []*page.Frame{frame}
+	} else if opener := tab.Opener(); opener != nil {
+		suspects = append(suspects, opener.Frames()...)
+	}
+	if egress.IsLocalURL(referrer) || referrer == "" && !slices.ContainsFunc(suspects, func(frame *page.Frame) bool { return !isOwnFrame(frame) }) {
+		return egress.Own
+	}
+	return egress.Unclear
+}
