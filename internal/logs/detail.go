@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -48,7 +49,7 @@ func (e *Exchange) Detail(ctx context.Context) (Detail, error) {
 		detail.RequestBody, requestErr = e.askForBody(ctx, "Network.getRequestPostData", "postData", sentType)
 	}
 	redirects := r.Status/100 == 3 && headerValue(detail.ResponseHeaders, "Location") != ""
-	if r.Status != 0 && !redirects && r.Type != "websocket" {
+	if r.Status != 0 && r.Status != http.StatusNoContent && r.Method != http.MethodHead && !redirects && r.Type != "websocket" {
 		detail.ResponseBody, responseErr = e.askForBody(ctx, "Network.getResponseBody", "body", r.MIME)
 	}
 	return detail, errors.Join(requestErr, responseErr)
@@ -90,6 +91,9 @@ func (e *Exchange) askForBody(ctx context.Context, method, field, mediaType stri
 	if gjson.GetBytes(reply, "base64Encoded").Bool() {
 		decoded, _ := base64.StdEncoding.DecodeString(content)
 		content = string(decoded)
+	}
+	if content == "" && headerValue(e.headers(e.recorded.received), "Content-Length") != "0" {
+		return &Body{Missing: "it is empty, or the page read it as a blob, which the browser does not keep"}, nil
 	}
 	return e.body(mediaType, content), nil
 }

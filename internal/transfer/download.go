@@ -96,9 +96,9 @@ func (s *state) setBehavior(ctx context.Context, behavior string) {
 	})
 }
 
-// Close removes what a Chrome that we launched has left of a context's downloads.
+// Close removes the emptied files of a context's downloads, where the browser's disk is ours.
 func Close(browserContext *page.Context) {
-	if s := page.State[state](browserContext); s.incoming != "" && browserContext.Conn().Link().Launched() {
+	if s := page.State[state](browserContext); s.incoming != "" {
 		_ = os.RemoveAll(s.incoming)
 	}
 }
@@ -137,6 +137,7 @@ func (s *state) willBegin(e *downloadEvent) {
 
 // begin runs under the lock.
 func (s *state) begin(d *download, address string) {
+	s.fulfilOmen(d.tab)
 	s.now++
 	d.at, d.rawURL = s.now, fmt.Sprintf("%.4096s", address)
 	d.Download = Download{URL: fmt.Sprintf("%.300s", redact.URL(d.rawURL)), Name: safeName(d.suggested), Pending: true}
@@ -147,7 +148,7 @@ func (s *state) begin(d *download, address string) {
 	}
 	s.downloads = append(s.downloads, d)
 	for tab, claim := range s.claims {
-		if d.belongsTo(tab) {
+		if isOrOpenedBy(d.tab, tab) {
 			claim.download, d.destination = d, claim.destination
 			delete(s.claims, tab)
 			return
@@ -161,7 +162,7 @@ func (s *state) begin(d *download, address string) {
 	}
 }
 
-func (d *download) belongsTo(tab *page.Tab) bool { return d.tab == tab || d.tab.Opener() == tab }
+func isOrOpenedBy(source, tab *page.Tab) bool { return source == tab || source.Opener() == tab }
 
 func (d *download) refuse(cause error) {
 	if d.refusal == nil {
@@ -209,60 +210,14 @@ func Downloads(ctx context.Context, tab *page.Tab, since Position) (downloads []
 	_ = s.await(ctx, tab.Context().Conn(), func() bool {
 		downloads = nil
 		for _, d := range s.downloads {
-			if d.at > since && d.belongsTo(tab) {
+			if d.at > since && isOrOpenedBy(d.tab, tab) {
 				downloads = append(downloads, d.Download)
 			}
+		}
+		if s.foreseen(tab, since) {
+			downloads = append(downloads, Download{Name: "a file", Pending: true})
 		}
 		return !slices.ContainsFunc(downloads, func(d Download) bool { return d.Pending })
 	})
 	return downloads
-}
-
-// Claim takes a tab's next download to a destination.
-type Claim struct {
-	tab         *page.Tab
-	destination Destination
-	download    *download
-}
-
-// Expect claims the tab's next download. The claim must be released.
-func Expect(tab *page.Tab, destination Destination) *Claim {
-	s, claim := stateOf(tab), &Claim{tab: tab, destination: destination}
-	s.update(func() {
-		if s.claims == nil {
-			s.claims = map[*page.Tab]*Claim{}
-		}
-		s.claims[tab] = claim
-	})
-	return claim
-}
-
-// Release gives up the claim, and its download unless that is over.
-func (c *Claim) Release() {
-	s := stateOf(c.tab)
-	s.update(func() {
-		if delete(s.claims, c.tab); c.download != nil && c.download.Pending {
-			c.download.refuse(fault.New(fault.Cancelled, "the command ended first"))
-		}
-	})
-}
-
-// Began waits until the download has begun.
-func (c *Claim) Began(ctx context.Context) error {
-	return stateOf(c.tab).await(ctx, c.tab.Context().Conn(), func() bool { return c.download != nil })
-}
-
-// Saved waits until the download that has begun is on the caller's disk.
-func (c *Claim) Saved(ctx context.Context) (saved Download, err error) {
-	err = stateOf(c.tab).await(ctx, c.tab.Context().Conn(), func() bool {
-		saved = c.download.Download
-		return !saved.Pending
-	})
-	if err != nil {
-		return saved, fmt.Errorf("downloading %s, %d bytes so far: %w", saved.Name, saved.Bytes, err)
-	}
-	if saved.Err != nil {
-		return saved, fmt.Errorf("cannot download %s: %w", saved.Name, saved.Err)
-	}
-	return saved, nil
 }

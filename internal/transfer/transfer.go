@@ -45,6 +45,7 @@ type state struct {
 	tabs      []*page.Tab
 	openers   map[string]string // by popup; a popup that only downloads may be gone before it is a tab
 	downloads []*download
+	omens     []omen
 	claims    map[*page.Tab]*Claim
 	unclaimed int    // since the last command
 	readerID  string // the tab that reads a file back
@@ -61,6 +62,7 @@ func Follow(options Options) func(*page.Target) {
 		if target.Type == page.TabTarget {
 			s.addTab(target.Tab)
 		}
+		s.followOmens(target)
 		cdpclient.On(target.Session, "Page.fileChooserOpened", func(opened *chooser) { s.chooserOpened(target.Tab, opened) })
 		target.Setup("Page.setInterceptFileChooserDialog", cdpclient.Params{"enabled": true})
 	}

@@ -77,7 +77,8 @@ func InputOf(ctx context.Context, frame *page.Frame, element page.Object) (Input
 }
 
 // Upload sends the files in pieces, and then gives them to the input as a chooser would.
-func Upload(ctx context.Context, input Input, files []File) error {
+// It calls attaching just before the page can notice.
+func Upload(ctx context.Context, input Input, files []File, attaching func()) error {
 	frame, id := input.Frame, rand.Text()
 	var obstacle string
 	if err := frame.Call(ctx, script, "uploadObstacle", &obstacle, input.Element, len(files)); err != nil {
@@ -93,12 +94,13 @@ func Upload(ctx context.Context, input Input, files []File) error {
 		}
 		described[i] = map[string]any{"name": file.Name, "type": file.Type, "size": file.Bytes, "lastModified": file.Modified}
 	}
+	attaching()
+	stateOf(frame.Tab()).update(func() { page.State[choosers](frame.Tab()).open = nil })
 	if err := frame.Call(ctx, script, "attachUpload", &obstacle, input.Element, id, described); err != nil {
 		return err
 	} else if obstacle != "" {
 		return fault.New(fault.NoEffect, "cannot upload: %s", obstacle).WithHint("try again")
 	}
-	stateOf(frame.Tab()).update(func() { page.State[choosers](frame.Tab()).open = nil })
 	return nil
 }
 

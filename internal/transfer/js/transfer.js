@@ -82,8 +82,15 @@ function fileOfSize(input, size) {
   return file?.size === size ? file : null;
 }
 
+/**
+ * @param {string} href
+ * @param {string} name
+ */
+function downloadLink(href, name) {
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+}
+
 /** @param {string} name */
 function downloadNothing(name) {
-  const href = URL.createObjectURL(new Blob([], { type: 'application/octet-stream' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
+  downloadLink(URL.createObjectURL(new Blob([], { type: 'application/octet-stream' })), name);
 }
