@@ -44,11 +44,10 @@ func (n *node) isUsable() bool { return n.ID != 0 && (n.Role != "img" || len(n.S
 func (n *node) isBare() bool { return n.ID == 0 && n.Name == "" && n.Value == "" && len(n.States) == 0 }
 
 // nest turns nodes in document order into trees.
-func nest(flat []node) []*node {
+func nest(flat []*node) []*node {
 	var root node
 	open := []*node{&root}
-	for i := range flat {
-		n := &flat[i]
+	for _, n := range flat {
 		open = open[:min(max(n.Depth, 0)+1, len(open))]
 		parent := open[len(open)-1]
 		parent.children = append(parent.children, n)
@@ -59,7 +58,7 @@ func nest(flat []node) []*node {
 
 // fold drops what repeats a name or says nothing. No text is lost.
 func fold(nodes []*node) []*node {
-	folded := make([]*node, 0, len(nodes))
+	folded := nodes[:0]
 	for _, n := range nodes {
 		n.children = fold(n.children)
 		if n.Name != "" && n.Role != "row" {
@@ -134,6 +133,9 @@ func withoutLabels(nodes []*node) []*node {
 	const labelMarks = " *:"
 	names := func(i int, text string) bool {
 		return i >= 0 && i < len(nodes) && nodes[i].isField() && strings.Trim(nodes[i].Name, labelMarks) == strings.Trim(text, labelMarks)
+	}
+	if !slices.ContainsFunc(nodes, (*node).isField) {
+		return nodes
 	}
 	var kept []*node
 	for i, n := range nodes {

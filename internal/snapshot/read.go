@@ -50,7 +50,7 @@ type tree struct {
 type walk struct {
 	Doc, Title string
 	Modal      bool
-	Nodes      []node
+	Nodes      []*node
 
 	frame *page.Frame
 	inner map[int]*walk // by the index of the iframe's node; nil for a frame that gave no answer
@@ -133,8 +133,7 @@ func (w *walk) complete(ctx context.Context, options readOptions) (err error) {
 	}
 	var iframes []locate.Element
 	var positions []int
-	for i := range w.Nodes {
-		n := &w.Nodes[i]
+	for i, n := range w.Nodes {
 		if n.ID != 0 {
 			n.ref = locate.RefOf(w.frame, w.Doc, n.ID)
 		}
@@ -164,8 +163,7 @@ func (w *walk) complete(ctx context.Context, options readOptions) (err error) {
 
 // assemble nests a document's nodes and hangs its frames' under their iframes.
 func (t *tree) assemble(w *walk) []*node {
-	for i := range w.Nodes {
-		n := &w.Nodes[i]
+	for i, n := range w.Nodes {
 		if inner := w.inner[i]; inner != nil {
 			n.children = t.assemble(inner)
 		} else if n.Frame {

@@ -29,9 +29,17 @@ type renderer struct {
 }
 
 func render(nodes []*node, options Options) *renderer {
-	r := &renderer{Options: options, masker: redact.Masker{Reveal: options.Reveal}}
+	r := &renderer{Options: options, masker: redact.Masker{Reveal: options.Reveal}, lines: make([]line, 0, countNodes(nodes))}
 	r.add(nodes, 0, !options.Interactive)
 	return r
+}
+
+func countNodes(nodes []*node) int {
+	count := len(nodes)
+	for _, n := range nodes {
+		count += countNodes(n.children)
+	}
+	return count
 }
 
 // add appends the lines of nodes. Without prose, only what can be used or must be noticed is kept.
