@@ -59,7 +59,7 @@ func checkFenced(t *testing.T, project *types.Project) {
 	t.Helper()
 	chrome := project.Services["chrome"]
 	equal(t, "networks", networks(chrome), []string{"browser"})
-	equal(t, "internal", bool(project.Networks["browser"].Internal), true)
+	equal(t, "internal", project.Networks["browser"].Internal, true)
 	equal(t, "published ports", len(chrome.Ports), 0)
 	equal(t, "volumes", len(chrome.Volumes), 0)
 	equal(t, "read-only root", chrome.ReadOnly, true)
@@ -120,7 +120,7 @@ func TestHostOverlayPublishesOnLoopbackAlone(t *testing.T) {
 		{Mode: "ingress", HostIP: "127.0.0.1", Published: "9222", Target: 9222, Protocol: "tcp"},
 	})
 	equal(t, "networks", networks(chrome), []string{"browser", "browser-outside"})
-	equal(t, "internal", bool(project.Networks["browser-outside"].Internal), false)
+	equal(t, "internal", project.Networks["browser-outside"].Internal, false)
 }
 
 func TestChromiumOverlayChangesOnlyTheImage(t *testing.T) {
