@@ -39,7 +39,8 @@ func TestFullPageHasEveryRowInItsPlace(t *testing.T) {
 
 func TestFullPageKeepsViewportUnitsAndPinsOnce(t *testing.T) {
 	bothWays(t, func(t *testing.T, extra string) {
-		shootPage(t, noMargin+`<style>html { scroll-behavior: smooth; scroll-snap-type: y mandatory } div { scroll-snap-align: start; transition: all 5s }</style>`+
+		shootPage(t, noMargin+`<style>html { scroll-behavior: smooth; scroll-snap-type: y mandatory } div { scroll-snap-align: start; transition: all 5s }
+			@media (max-width: 99px) { div { background: black !important } }</style>`+
 			slab("red", 50, "position:fixed;top:0;width:200px")+
 			slab("red", 40, "position:fixed;bottom:10px;left:200px;width:200px")+
 			slab("red", 300, "position:fixed;bottom:0;left:600px;width:200px;transform:translateY(100%)")+
@@ -53,9 +54,10 @@ func TestFullPageKeepsViewportUnitsAndPinsOnce(t *testing.T) {
 func TestFullPageWithHeadersThatAnswerScrolling(t *testing.T) {
 	t.Parallel()
 	for name, style := range map[string]string{
-		"shrinks":     `header { position: sticky; top: 0 } .scrolled header { height: 20px }`,
-		"turns fixed": `.scrolled header { position: fixed; top: 0; width: 100% }`,
-		"button":      `aside { display: none } .scrolled aside { display: block; position: fixed; inset: 200px 0; background: red }`,
+		"shrinks":           `header { position: sticky; top: 0 } .scrolled header { height: 20px }`,
+		"loses its padding": `header { position: sticky; top: 0; height: 20px; padding: 30px } .scrolled header { padding: 0 }`,
+		"turns fixed":       `.scrolled header { position: fixed; top: 0; width: 100% }`,
+		"button":            `aside { display: none } .scrolled aside { display: block; position: fixed; inset: 200px 0; background: red }`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			shootPage(t, noMargin+`<style>header { height: 80px; background: red } `+style+`</style><header></header><aside></aside>`+stripes(20)+
@@ -198,6 +200,7 @@ func TestFullPageShowsTextWhoseFontNeverComes(t *testing.T) {
 	site, in := browsertest.NewSite(t), smallShot
 	site.Handle("/font.woff2", browsertest.Never)
 	in.URL, in.WaitUntil = site.Page("/", `<style>@font-face { font-family: Slow; src: url(/font.woff2) }</style><p style="font:bold 120px Slow, sans-serif;color:red">HELLO`), "domcontentloaded"
+	in.NoFullPage = true
 	if shoot(t, newSession(t), in).count(pureRed) == 0 {
 		t.Error("the text is invisible")
 	}

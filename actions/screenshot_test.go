@@ -106,7 +106,8 @@ func TestScreenshotMasksHidesAndStills(t *testing.T) {
 func TestScreenshotAnnotates(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, noMargin+`<div style="height:50px;overflow:auto">`+slab("none", 300)+`<button>Scrolled away</button></div>`+
-		slab("none", 1000)+`<button style="display:block;width:100px;height:50px">Save</button>`)
+		slab("none", 1000)+`<button style="display:block;width:100px;height:50px;translate:300px">Save</button>
+		<script>onscroll = () => document.body.lastElementChild.previousElementSibling.style.translate = scrollY ? '0' : '300px'</script>`)
 	result := must(s.Screenshot(t.Context(), actions.ScreenshotInput{Out: t.TempDir(), Annotate: true}))(t)
 	refs := result.Images[0].Refs
 	if last := refs[len(refs)-1]; last.Name != "Save" || len(refs) > 1 && refs[len(refs)-2].Role == "button" {

@@ -24,9 +24,13 @@ var (
 	layoutSource string
 	//go:embed js/scroll.js
 	scrollSource string
+	//go:embed js/labels.js
+	labelsSource string
 
-	script      = &page.Script{Source: surveySource, Needs: []*page.Script{locate.Script, {Source: editsSource}, {Source: geometrySource}}}
-	sheetScript = &page.Script{Source: layoutSource, Needs: []*page.Script{script, {Source: scrollSource}}}
+	script       = &page.Script{Source: surveySource, Needs: []*page.Script{locate.Script, {Source: editsSource}, {Source: geometrySource}}}
+	sheetScript  = &page.Script{Source: layoutSource, Needs: []*page.Script{script, scrollScript}}
+	labelScript  = &page.Script{Source: labelsSource, Needs: []*page.Script{script}}
+	scrollScript = &page.Script{Source: scrollSource}
 )
 
 // Options say what a picture shows. The zero value is the whole page in the device's pixels.
@@ -71,6 +75,8 @@ type Shot struct {
 	reactive bool
 	// fickle pages take back what leaves the screen, so only the middle of each is used.
 	fickle bool
+	// unconfirmed, where set, is the rest of begin. The picture is asked for before it, to save a round trip.
+	unconfirmed func() (changed bool, err error)
 }
 
 // method is how the pixels outside the viewport are got.
@@ -116,6 +122,9 @@ func (s *Shot) prepare(ctx context.Context) (err error) {
 	}
 	begun := s.begin(ctx)
 	switch {
+	case s.needsNoMeasuring():
+		s.unconfirmed = begun
+		return nil
 	case !s.options.Target.IsZero():
 		err = s.frameTarget(ctx)
 	case s.options.ViewportOnly:
@@ -126,7 +135,7 @@ func (s *Shot) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := begun(); err != nil {
+	if _, err := begun(); err != nil {
 		return err
 	}
 	s.chooseScale()

@@ -9,6 +9,18 @@ import (
 	"github.com/vera-browser/vera-browser/internal/page"
 )
 
+// needsNoMeasuring frames a picture of the bare viewport, and reports whether this is one.
+func (s *Shot) needsNoMeasuring() bool {
+	o, device := s.options, s.tab.Emulation().Device
+	if !o.ViewportOnly || !o.Target.IsZero() || o.Clip != nil || o.Tiled || o.Annotate || len(o.Mask)+len(o.Hide) > 0 {
+		return false
+	}
+	s.sheet.View = Rect{Width: float64(device.Width), Height: float64(device.Height)}
+	s.region = s.sheet.View
+	s.chooseScale()
+	return s.isPlainViewport(s.region)
+}
+
 func (s *Shot) frameViewport(ctx context.Context) error {
 	if err := s.tab.Main().Call(ctx, script, "captureGeometry", &s.sheet); err != nil {
 		return err

@@ -65,6 +65,12 @@ type pass struct {
 // load brings in the lazy content of the wanted part, and leaves the page at its top.
 func (s *Shot) load(ctx context.Context, found survey, wanted span) (result pass, err error) {
 	main := s.tab.Main()
+	if found.Loading && found.Framed {
+		// The browser announces a frame's request too late for the wait below.
+		if err := callBriefly(ctx, main, min(frameLimit, s.options.SettleLimit), script, "captureFramesLoaded"); err != nil {
+			return result, err
+		}
+	}
 	if found.Loading {
 		if err := s.settle(ctx); err != nil {
 			return result, err

@@ -33,31 +33,32 @@ func ParseConcealed(texts []string) (all []Concealed, err error) {
 	return all, nil
 }
 
-// begin hides the caret and stops animations. The function that it returns finishes that, and waits for fonts.
-func (s *Shot) begin(ctx context.Context) func() error {
+// begin hides the caret and stops animations. The function that it returns finishes that, waits for fonts,
+// and reports whether either has changed the picture.
+func (s *Shot) begin(ctx context.Context) func() (changed bool, err error) {
 	main := s.tab.Main()
 	wishes := map[string]bool{"hideCaret": !s.options.ShowCaret, "still": s.options.StopAnimations}
 	pending := main.Start(ctx, script, "captureBegin", wishes)
-	return func() error {
+	return func() (changed bool, err error) {
 		var begun struct {
 			FocusInFrame bool
 			FontsDueIn   int64
 		}
 		if err := pending.Wait(ctx, &begun); err != nil {
-			return err
+			return false, err
 		}
 		if s.options.StopAnimations || begun.FocusInFrame && !s.options.ShowCaret {
 			for _, frame := range s.tab.Frames()[1:] {
-				s.edited[frame] = true
-				if err := callBriefly(ctx, frame, time.Second, script, "captureBegin", wishes); err != nil {
-					return err
+				s.edited[frame], changed = true, true
+				if err := callBriefly(ctx, frame, frameLimit, script, "captureBegin", wishes); err != nil {
+					return false, err
 				}
 			}
 		}
 		if begun.FontsDueIn <= 0 {
-			return nil
+			return changed, nil
 		}
-		return callBriefly(ctx, main, time.Duration(begun.FontsDueIn)*time.Millisecond, script, "captureFonts")
+		return true, callBriefly(ctx, main, time.Duration(begun.FontsDueIn)*time.Millisecond, script, "captureFonts")
 	}
 }
 
@@ -111,7 +112,7 @@ func (s *Shot) annotate(ctx context.Context) error {
 		asking.Go(func() error {
 			plan, err := target.Parse(ref.Ref)
 			if err == nil {
-				_, err = locate.Peek(ctx, s.tab, plan, script, "captureIsUnclipped", &unclipped[i])
+				_, err = locate.Peek(ctx, s.tab, plan, labelScript, "captureWantLabel", &unclipped[i], ref.Ref)
 			}
 			if fault.Is(err, fault.StaleRef) {
 				return nil
@@ -128,5 +129,5 @@ func (s *Shot) annotate(ctx context.Context) error {
 			s.Refs = append(s.Refs, ref)
 		}
 	}
-	return s.tab.Main().Call(ctx, script, "captureLabel", nil, s.Refs)
+	return s.tab.Main().Call(ctx, labelScript, "captureLabel", nil, s.Refs)
 }

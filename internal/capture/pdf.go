@@ -35,7 +35,7 @@ func PDF(ctx context.Context, tab *page.Tab, options Options, printing Printing)
 	if _, err := s.load(ctx, found, wholePage()); err != nil {
 		return nil, err
 	}
-	if err := begun(); err != nil {
+	if _, err := begun(); err != nil {
 		return nil, err
 	}
 	if found.Pane == "element" {

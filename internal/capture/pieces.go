@@ -18,6 +18,8 @@ const (
 	fickleShare = 0.6
 	// screenLimit is the longest wait for a page to answer one scroll, once its content has been loaded.
 	screenLimit = time.Second
+	// frameLimit is the longest wait for an iframe, which may hang by itself.
+	frameLimit = 3 * time.Second
 )
 
 // pieceSize is the most that one capture gives of an area that wide.
@@ -149,7 +151,7 @@ func (s *Shot) letPageAnswer(ctx context.Context, x, y float64) error {
 	for _, index := range framesInView {
 		frame, err := s.contentFrame(ctx, "captureFrameAt", index)
 		if frame != nil {
-			err = callBriefly(ctx, frame, screenLimit, sheetScript, "captureTwicePainted")
+			err = callBriefly(ctx, frame, frameLimit, scrollScript, "captureTwicePainted")
 		}
 		if err != nil {
 			return err
@@ -158,6 +160,10 @@ func (s *Shot) letPageAnswer(ctx context.Context, x, y float64) error {
 	if _, err := activity.Settle(ctx, min(screenLimit, s.options.SettleLimit)); err != nil {
 		return err
 	}
+	main.Start(ctx, sheetScript, "captureScrollTo", x, y, s.sheet.Origin)
 	main.Start(ctx, sheetScript, "captureHoldNewcomers")
+	if s.options.Annotate {
+		main.Start(ctx, labelScript, "captureMoveLabels")
+	}
 	return s.conceal(ctx, false)
 }

@@ -63,11 +63,7 @@ func (s *Shot) Write(ctx context.Context, w io.Writer, encoding Encoding) error 
 	}
 	s.ready(ctx)
 	if s.isOnePiece(encoding) {
-		call, err := s.shoot(ctx, s.region, encoding)
-		if err != nil {
-			return err
-		}
-		data, err := pictureOf(ctx, call)
+		data, err := s.onePiece(ctx, encoding)
 		if err == nil {
 			_, err = w.Write(data)
 		}
@@ -77,6 +73,23 @@ func (s *Shot) Write(ctx context.Context, w io.Writer, encoding Encoding) error 
 		return imaging.WriteJPEG(w, whole.Max, cmp.Or(encoding.Quality, defaultQuality), s.bands(ctx, whole))
 	}
 	return imaging.WritePNG(w, whole.Max, s.options.OmitBackground, s.bands(ctx, whole))
+}
+
+func (s *Shot) onePiece(ctx context.Context, encoding Encoding) ([]byte, error) {
+	call, err := s.shoot(ctx, s.region, encoding)
+	if err != nil {
+		return nil, err
+	}
+	data, err := pictureOf(ctx, call)
+	if confirm := s.unconfirmed; confirm != nil && err == nil {
+		s.unconfirmed = nil
+		if changed, err := confirm(); err != nil {
+			return nil, err
+		} else if changed {
+			return s.onePiece(ctx, encoding)
+		}
+	}
+	return data, err
 }
 
 func (s *Shot) isOnePiece(encoding Encoding) bool {

@@ -36,6 +36,7 @@ const (
 type frame struct {
 	at           time.Duration
 	offset, size int64
+	shape        image.Point
 }
 
 // Recording is a film, running or stopped.
@@ -129,11 +130,15 @@ func (r *Recording) keep() {
 		return
 	}
 	r.kept = true
-	if _, err := r.file.Write(r.newest); err != nil {
+	header, err := jpeg.DecodeConfig(bytes.NewReader(r.newest))
+	if err == nil {
+		_, err = r.file.Write(r.newest)
+	}
+	if err != nil {
 		r.end(err.Error())
 		return
 	}
-	r.frames = append(r.frames, frame{r.newestAt, r.written, int64(len(r.newest))})
+	r.frames = append(r.frames, frame{r.newestAt, r.written, int64(len(r.newest)), image.Pt(header.Width, header.Height)})
 	r.written += int64(len(r.newest))
 }
 
@@ -183,17 +188,19 @@ func (r *Recording) read(f frame) ([]byte, error) {
 	return data, err
 }
 
-// size is the first frame's, made even for the video codecs. Frames of another size are fitted into it.
+// size is that of most of the film, made even for the video codecs. Frames of another size are fitted into it.
 func (r *Recording) size() (image.Point, error) {
 	if len(r.frames) == 0 {
 		return image.Point{}, fault.New(fault.File, "no frame was saved: %s", r.cut).WithHint("make room in the temporary folder")
 	}
-	data, err := r.read(r.frames[0])
-	if err != nil {
-		return image.Point{}, err
+	var commonest image.Point
+	weights := map[image.Point]time.Duration{}
+	for i, f := range r.frames {
+		if weights[f.shape] += weight(r.frames, i, r.length); weights[f.shape] >= weights[commonest] {
+			commonest = f.shape
+		}
 	}
-	header, err := jpeg.DecodeConfig(bytes.NewReader(data))
-	return image.Pt(header.Width+header.Width%2, header.Height+header.Height%2), err
+	return image.Pt(commonest.X+commonest.X%2, commonest.Y+commonest.Y%2), nil
 }
 
 // picture decodes a frame, shrunk where it is larger than room.
@@ -220,17 +227,21 @@ func shownFor(frames []frame, i int, length time.Duration) time.Duration {
 	return length - frames[i].at
 }
 
+// weight is shownFor, with a pause counted as a second at most.
+func weight(frames []frame, i int, length time.Duration) time.Duration {
+	return max(1, min(time.Second, shownFor(frames, i, length)))
+}
+
 // highlights picks at most count frames: the first, the last, and from each stretch between them the one that
-// stayed longest. A pause counts as a second at most, so the stretches are where things happened.
+// stayed longest. The stretches are of equal weight, so they lie where things happened.
 func highlights(frames []frame, length time.Duration, count int) []frame {
 	if len(frames) <= count {
 		return frames
 	}
 	last := len(frames) - 1
-	weight := func(i int) time.Duration { return max(1, min(time.Second, shownFor(frames, i, length))) }
 	var total, passed time.Duration
 	for i := 1; i < last; i++ {
-		total += weight(i)
+		total += weight(frames, i, length)
 	}
 	picked, stretch, best := []frame{frames[0]}, time.Duration(-1), 0
 	for i := 1; i < last; i++ {
@@ -239,7 +250,7 @@ func highlights(frames []frame, length time.Duration, count int) []frame {
 		} else if shownFor(frames, i, length) > shownFor(frames, best, length) {
 			picked[len(picked)-1], best = frames[i], i
 		}
-		passed += weight(i)
+		passed += weight(frames, i, length)
 	}
 	return append(picked, frames[last])
 }

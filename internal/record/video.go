@@ -24,7 +24,7 @@ func (r *Recording) WriteVideo(ctx context.Context, ffmpeg, format, path string,
 	}
 	args := []string{
 		"-hide_banner", "-loglevel", "error", "-y", "-f", "ivf", "-i", "pipe:0", "-an", "-pix_fmt", "yuv420p", "-vf",
-		fmt.Sprintf("scale='min(iw,%[1]d)':'min(ih,%[2]d)':force_original_aspect_ratio=decrease:force_divisible_by=2:out_range=tv,pad=%[1]d:%[2]d:0:0:gray", size.X, size.Y),
+		fmt.Sprintf("scale=%[1]d:%[2]d:force_original_aspect_ratio=decrease:force_divisible_by=2:out_range=tv,pad=%[1]d:%[2]d:0:0:gray,setsar=1", size.X, size.Y),
 	}
 	if format == "mp4" {
 		args = append(args, "-c:v", "libx264", "-preset", "veryfast", "-crf", "23", "-r", strconv.Itoa(int(time.Second/r.interval)), "-movflags", "+faststart")

@@ -133,30 +133,3 @@ function captureHide(el) {
   // Visibility also reaches a dialog's backdrop and boxless elements, but would take the focus away.
   if (!el.matches(':focus-within')) captureStyle(el, { visibility: 'hidden' });
 }
-
-/**
- * Frames and labels boxes of the viewport.
- * @param {{ref: string, x: number, y: number, width: number, height: number}[]} boxes
- */
-function captureLabel(boxes) {
-  const make = () => /** @type {HTMLElement} */ (document.createElementNS('http://www.w3.org/1999/xhtml', 'div'));
-  const { width, height, origin } = captureGeometry();
-  const layer = make();
-  const shadow = layer.attachShadow({ mode: 'closed' });
-  for (const box of boxes) {
-    const [left, top] = [box.x + scrollX + origin, box.y + scrollY];
-    shadow.appendChild(make()).style.cssText = `position:absolute;box-sizing:border-box;border:1.5px solid #d1006c;
-      left:${left}px;top:${top}px;width:${box.width}px;height:${box.height}px`;
-    const label = shadow.appendChild(make());
-    label.textContent = box.ref;
-    label.style.cssText = `position:absolute;z-index:1;padding:0 2px;font:bold 11px/12px sans-serif;color:white;background:#d1006c;
-      left:${Math.max(0, left)}px;top:${Math.max(0, top - 10)}px`;
-  }
-  // The top layer is the only place above an open <dialog>.
-  layer.popover = 'manual';
-  layer.style.cssText = `all:initial!important;display:block!important;position:absolute!important;overflow:clip!important;
-    pointer-events:none!important;left:${-origin}px!important;top:0!important;width:${width}px!important;height:${height}px!important`;
-  document.documentElement.append(layer);
-  layer.showPopover();
-  captureUndos.push(() => layer.remove());
-}

@@ -75,16 +75,6 @@ function captureEncloses(outer, inner) {
 }
 
 /**
- * Whether the middle of an element is outside none of the panes around it.
- * @param {Element} el
- */
-function captureIsUnclipped(el) {
-  const { x, y, width, height } = el.getBoundingClientRect();
-  const middle = new DOMRect(x + width / 2, y + height / 2);
-  return captureClippers(el).every(clipper => captureEncloses(clipper.getBoundingClientRect(), middle));
-}
-
-/**
  * Whether a pane or an iframe's edge cuts off a part of the element.
  * @param {Element} el
  */

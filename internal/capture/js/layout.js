@@ -151,6 +151,7 @@ function captureIgnoreResizes() {
   const swallow = event => event.stopImmediatePropagation();
   addEventListener('resize', swallow, true);
   captureUndos.push(() => removeEventListener('resize', swallow, true));
+  for (const el of captureScene.eased) captureStyle(el, {});
 }
 
 /** Readies the page to be taken screen by screen. */
@@ -158,10 +159,11 @@ function captureHoldSticky() {
   captureStyle(document.documentElement, { 'scroll-snap-type': 'none', 'overflow-anchor': 'none' });
   const places = captureScene.sticky.map(capturePlaceOf);
   // A header that shrinks on scrolling would move all below it between two screens.
-  const heights = captureScene.sticky.map(el => getComputedStyle(el).height);
+  const heights = captureScene.sticky.map(el => `${el.getBoundingClientRect().height}px`);
+  const widths = captureScene.sticky.map(el => `${el.getBoundingClientRect().width}px`);
   for (const [i, el] of captureScene.sticky.entries()) {
     captureUnstick(el);
-    if (captureChanges) captureStyle(el, { 'min-height': heights[i], 'max-height': heights[i] });
+    if (captureChanges) captureStyle(el, { 'box-sizing': 'border-box', width: widths[i], 'min-height': heights[i], 'max-height': heights[i] });
   }
   const strayed = captureScene.sticky.map((el, i) => ({ el, place: places[i], now: capturePlaceOf(el) }));
   for (const { el, place, now } of strayed) if (now.x !== place.x || now.y !== place.y) captureMove(el, place);

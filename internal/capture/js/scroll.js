@@ -87,13 +87,13 @@ function captureScrollTo(x, y, origin) {
   return { x: scrollX + origin, y: scrollY, width: innerWidth, height: innerHeight };
 }
 
-/** @returns {Promise<number[]>} the cross-site iframes in view, by their place in the scene */
+/** @returns {Promise<number[]>} the iframes in view, by their place in the scene */
 async function captureAfterScroll() {
   await capturePainted();
   captureFinishEntrances();
   return [...captureScene.frames.keys()].filter(i => {
     const frame = captureScene.frames[i];
-    return !frame.contentDocument && frame.clientHeight > 1 && captureShare(frame) > 0 && frame.checkVisibility({ checkVisibilityCSS: true });
+    return frame.clientHeight > 1 && captureShare(frame) > 0 && frame.checkVisibility({ checkVisibilityCSS: true });
   });
 }
 

@@ -5,6 +5,7 @@
  * @property {Element[]} fixed
  * @property {Element[]} sticky
  * @property {Element[]} scrollers
+ * @property {Element[]} eased those with transitions
  * @property {HTMLIFrameElement[]} frames
  * @property {(HTMLImageElement | HTMLIFrameElement)[]} lazy
  * @property {Set<Element>} [flowing] the blocks in the flow, where they are wanted
@@ -13,12 +14,14 @@
 
 /** @returns {CaptureScene} */
 function captureEmptyScene() {
-  return { fixed: [], sticky: [], scrollers: [], frames: [], lazy: [], fragile: false };
+  return { fixed: [], sticky: [], scrollers: [], eased: [], frames: [], lazy: [], fragile: false };
 }
 
 let captureScene = captureEmptyScene();
 /** @type {Element | undefined} what scrolls in the page's stead */
 let capturePane;
+/** @type {Promise<unknown>[]} */
+let captureFrameLoads = [];
 
 /**
  * Adds an element and those inside it to a scene, and makes them render wherever they are.
@@ -49,7 +52,12 @@ function captureCollect(el, scene) {
       // An entrance that is tied to the scroll position would be caught part way.
       if (style.getPropertyValue('animation-timeline').includes('view(')) captureStyle(el, { 'animation-name': 'none' });
     }
-    scene.fragile ||= style.backgroundAttachment.includes('fixed');
+    if (style.transitionDuration !== '0s') scene.eased.push(el);
+    if (style.backgroundAttachment.includes('fixed')) {
+      // The page's own is behind every screen. A section's would have a seam between two.
+      if (el === document.body || el === document.documentElement) scene.fragile = true;
+      else captureStyle(el, { 'background-attachment': 'scroll' });
+    }
   }
   if (el.shadowRoot || el instanceof HTMLSlotElement) {
     eachRenderedChild(el, child => child instanceof Element && captureCollect(child, scene));
@@ -96,6 +104,8 @@ function captureSurvey(forTarget) {
   captureKeepScroll(document.body ?? document.documentElement);
   const scene = (captureScene = captureEmptyScene());
   captureCollect(document.documentElement, scene);
+  captureFrameLoads = scene.frames.filter(frame => frame.loading === 'lazy' && /^http/.test(frame.src) && frame.contentDocument?.URL === 'about:blank')
+    .map(frame => new Promise(resolve => frame.addEventListener('load', resolve, { once: true })));
   for (const el of scene.lazy) {
     const written = el.getAttribute('loading') ?? 'lazy';
     el.loading = 'eager';
@@ -110,7 +120,7 @@ function captureSurvey(forTarget) {
     pane: capturePane ? capturePane.localName === 'iframe' ? 'frame' : 'element' : '',
     panesCut: captureCutPanes(),
     scripted: document.scripts.length > 0,
-    framed: scene.frames.some(frame => !frame.contentDocument && frame.clientHeight > 1),
+    framed: scene.frames.some(frame => frame.clientHeight > 1),
     fragile: scene.fragile || inUse || scene.fixed.some(captureIsBackground),
   };
 }
@@ -120,6 +130,10 @@ function captureCutPanes() {
   if (!capturePane && captureRoot().scrollHeight > innerHeight) return 0;
   const others = captureScene.scrollers.filter(el => el !== capturePane && el !== document.body && el !== document.documentElement);
   return others.filter(el => captureScrollsDown(el) && captureShare(el) >= 0.1).length;
+}
+
+async function captureFramesLoaded() {
+  await Promise.all(captureFrameLoads.splice(0));
 }
 
 function captureScrollHome() {
