@@ -148,6 +148,8 @@ func TestFullPageOfOtherScrollers(t *testing.T) {
 	shootPage(t, `<style>html { height: 100%; overflow: hidden } body { margin: 0; height: 100%; overflow: auto }</style>`+stripes(15), onDevice("iphone-se")).
 		is(750, 3000).striped(700, 0, 15, 2)
 
+	shootPage(t, noMargin+`<div style="height:300px;overflow:auto">`+stripes(15)+`</div>`, smallShot).is(800, 600).has(9, 300, pureWhite).noted("scrolls by itself")
+
 	site, in := browsertest.NewSite(t), smallShot
 	site.Page("/frame", noMargin+stripes(15))
 	in.URL = site.Page("/", noMargin+`<iframe src="`+site.Other+`/frame" style="display:block;border:0;width:100%;height:100vh"></iframe>`)

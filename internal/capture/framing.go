@@ -166,6 +166,14 @@ func (s *Shot) layOut(ctx context.Context, wanted span) error {
 	if s.sheet = found.Geometry; found.fitsScreen() && !found.Loading && found.PanesCut == 0 {
 		return nil
 	}
+	if wanted == wholePage() {
+		// What is too large already is refused before the time to load it is spent.
+		s.region = Rect{Width: s.sheet.View.Width, Height: max(s.sheet.Height, found.PaneHeight)}
+		s.chooseScale()
+		if err := s.Check(Encoding{}); err != nil {
+			return err
+		}
+	}
 	loaded, err := s.load(ctx, found, wanted)
 	if err != nil {
 		return err

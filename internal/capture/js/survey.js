@@ -87,12 +87,14 @@ function captureIsBackground(el) {
 
 /** The large panes of a page that hardly scrolls itself, largest first. */
 function captureMainPanes() {
-  if (captureRoot().scrollHeight > innerHeight * 1.25 && !captureIsLocked(captureViewportOverflow().overflowY)) return [];
+  const locked = captureIsLocked(captureViewportOverflow().overflowY);
+  if (captureRoot().scrollHeight > innerHeight * 1.25 && !locked) return [];
+  const shortest = (visualViewport?.height ?? innerHeight) * (locked ? 0.3 : 0.55);
   const lender = getComputedStyle(document.documentElement).overflow === 'visible' ? document.body : null;
   const panes = captureScene.scrollers.filter(el =>
     el !== document.documentElement && el !== lender && !el.matches('textarea, select') && captureScrollsDown(el));
   return [...panes, ...captureScene.frames]
-    .filter(el => captureShare(el) >= 0.25 && el.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true }))
+    .filter(el => el.clientHeight >= shortest && captureShare(el) >= 0.25 && el.checkVisibility({ checkOpacity: true, checkVisibilityCSS: true }))
     .sort((a, b) => captureShare(b) - captureShare(a));
 }
 
@@ -118,6 +120,7 @@ function captureSurvey(forTarget) {
     geometry: captureGeometry(),
     loading: scene.lazy.length > 0,
     pane: capturePane ? capturePane.localName === 'iframe' ? 'frame' : 'element' : '',
+    paneHeight: capturePane?.scrollHeight ?? 0,
     panesCut: captureCutPanes(),
     scripted: document.scripts.length > 0,
     framed: scene.frames.some(frame => frame.clientHeight > 1),
