@@ -1,0 +1,4 @@
+package mcp
+
+// ReconnectLimit lets a test see a client's end without the wait.
+var ReconnectLimit = &reconnectLimit

@@ -1,0 +1,192 @@
+package mcp_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/vera-browser/vera-browser/internal/browsertest"
+	"github.com/vera-browser/vera-browser/internal/cli"
+	"github.com/vera-browser/vera-browser/internal/mcp"
+	provider "github.com/vera-browser/vera-browser/internal/model/modeltest"
+)
+
+// asProgram makes the test binary act as vera-browser.
+const asProgram = "MCP_TEST_AS_PROGRAM"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asProgram) != "" {
+		os.Exit(cli.Main(context.Background(), os.Args[1:], cli.Process{Version: "test", Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
+	}
+	*mcp.ReconnectLimit = time.Second
+	os.Exit(browsertest.Main(m))
+}
+
+func programEnv(t *testing.T) []string {
+	return []string{asProgram + "=1", "PATH=" + os.Getenv("PATH"), "VERA_BROWSER_HOME=" + t.TempDir(), "TMPDIR=" + t.TempDir(), "HOME=" + t.TempDir()}
+}
+
+func program(t *testing.T, args ...string) *exec.Cmd {
+	command := exec.Command(os.Args[0], args...)
+	command.Env, command.Dir = programEnv(t), t.TempDir()
+	return command
+}
+
+// connect uses the protocol of today's clients, in which a server may ask for roots.
+func connect(t *testing.T, client *sdk.Client, transport sdk.Transport) *sdk.ClientSession {
+	t.Helper()
+	session, err := client.Connect(t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: "2025-11-25"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = session.Close() })
+	return session
+}
+
+func newClient(options *sdk.ClientOptions) *sdk.Client {
+	return sdk.NewClient(&sdk.Implementation{Name: "test"}, options)
+}
+
+// call checks that a tool's text has a word, and returns that text. The word "error: " stands for a failure.
+func call(t *testing.T, session *sdk.ClientSession, want, tool, format string, args ...any) string {
+	t.Helper()
+	result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(fmt.Sprintf(format, args...))})
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, _ := result.Content[0].(*sdk.TextContent)
+	if !strings.Contains(text.Text, want) || result.IsError != strings.HasPrefix(want, "error: ") {
+		t.Fatalf("%s: want %q, got: %s", tool, want, text.Text)
+	}
+	return text.Text
+}
+
+// runTypeScriptClient has the official client sign in and order, and checks what the site got.
+func runTypeScriptClient(t *testing.T, server func(site string) string) {
+	site := browsertest.NewSite(t)
+	site.Page("/", `<form method=post action=/login><label>User <input name=user></label><label>Password <input type=password name=password></label><button>Sign in</button></form>`)
+	site.Page("/form", `<form method=post action=/order><label>Street <input name=street></label><label><input type=checkbox name=gift> Gift</label>
+		<label>Size <select name=size><option>S<option>L</select></label><button>Order</button></form>`)
+	site.Handle("/login", func(w http.ResponseWriter, r *http.Request) {
+		http.SetCookie(w, &http.Cookie{Name: "who", Value: r.FormValue("user") + "-" + r.FormValue("password")})
+		http.Redirect(w, r, "/form", http.StatusSeeOther)
+	})
+	var order atomic.Value
+	site.Handle("/order", func(w http.ResponseWriter, r *http.Request) {
+		_ = r.ParseForm()
+		order.Store(r.Header.Get("Cookie") + " " + r.PostForm.Encode())
+		_, _ = w.Write([]byte("<p>Thank you"))
+	})
+	node := exec.CommandContext(t.Context(), "node", "testdata/client.mjs", site.URL, server(site.URL))
+	node.Env = append(programEnv(t), "ENDPOINT="+browsertest.URL(t), "TOKEN="+token)
+	if output, err := node.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	if got := order.Load(); got != "who=ada-hunter2 gift=on&size=L&street=1+Main+St" {
+		t.Errorf("the site got %v", got)
+	}
+}
+
+func TestTypeScriptClientOnStdio(t *testing.T) {
+	t.Parallel()
+	runTypeScriptClient(t, func(string) string { return os.Args[0] })
+}
+
+func TestToolsAreListedWithNoBrowser(t *testing.T) {
+	t.Parallel()
+	// This client speaks the newest protocol that the SDK has.
+	session, err := newClient(nil).Connect(t.Context(), &sdk.CommandTransport{Command: program(t, "mcp", "--chrome", "/nowhere/chrome")}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	listed, err := session.ListTools(t.Context(), nil)
+	if data, _ := json.Marshal(listed); err != nil || len(listed.Tools) != 30 || len(data) > 16_000 {
+		t.Errorf("the list is %d bytes: %v", len(data), err)
+	}
+	call(t, session, "error: ", "browser_tab_new", `{}`)
+	if _, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "browser_fly"}); err == nil {
+		t.Error("an unknown tool is the protocol's error")
+	}
+	if err := session.Close(); err != nil {
+		t.Errorf("it did not end well: %v", err)
+	}
+}
+
+func TestRootsProgressAndCancellation(t *testing.T) {
+	t.Parallel()
+	site, root := browsertest.NewSite(t), filepath.Join(t.TempDir(), "my work")
+	model := provider.OpenAI(t, provider.Say(`{"action":"hover","target":"p"}`), provider.Say(`{"action":"done","answer":"Hovered"}`))
+	server := program(t, "mcp", "--tools", "all", "--browser-url", browsertest.URL(t))
+	for name, value := range model.Env() {
+		server.Env = append(server.Env, name+"="+value)
+	}
+	progress := make(chan string, 10)
+	client := newClient(&sdk.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) { progress <- r.Params.Message }})
+	session := connect(t, client, &sdk.CommandTransport{Command: server})
+	call(t, session, "Hello", "browser_navigate", `{"url":%q}`, site.Page("/", "<p>Hello"))
+
+	call(t, session, "error: blocked", "browser_screenshot", `{"filename":%q}`, filepath.Join(root, "a.png"))
+	client.AddRoots(&sdk.Root{URI: "file://" + strings.ReplaceAll(root, " ", "%20")}) //nolint:staticcheck // today's clients have roots
+	call(t, session, "my work/a.png", "browser_screenshot", `{"filename":%q}`, filepath.Join(root, "a.png"))
+
+	task := &sdk.CallToolParams{Name: "browser_task", Arguments: map[string]any{"instruction": "Hover"}}
+	task.SetProgressToken("p")
+	if result, err := session.CallTool(t.Context(), task); err != nil || result.IsError || !strings.Contains(<-progress, "step 1") {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	site.Handle("/running", func(http.ResponseWriter, *http.Request) { cancel() })
+	endless := map[string]any{"function": "() => { fetch('/running'); return new Promise(done => window.done = done) }", "timeout": 0}
+	if _, err := session.CallTool(ctx, &sdk.CallToolParams{Name: "browser_evaluate", Arguments: endless}); err == nil {
+		t.Fatal("the endless call has ended")
+	}
+	call(t, session, "Hello", "browser_snapshot", `{}`) // The tab is free again.
+}
+
+func TestToolCommandSharesTheShellsSession(t *testing.T) {
+	t.Parallel()
+	site, first := browsertest.NewSite(t), program(t)
+	run := func(stdin string, args ...string) (stdout string, status int) {
+		command := exec.Command(os.Args[0], args...)
+		command.Env, command.Dir, command.Stdin = append(first.Env, "VERA_BROWSER_URL="+browsertest.URL(t)), first.Dir, strings.NewReader(stdin)
+		output, _ := command.Output()
+		return strings.TrimSpace(string(output)), command.ProcessState.ExitCode()
+	}
+	defer run("", "close")
+	url := site.Page("/", `<title>Form</title><input id=a type=password><script>console.log("hi")</script>`)
+	for _, step := range []struct {
+		stdin  string
+		args   []string
+		want   string
+		status int
+	}{
+		{"", []string{"tool", `{"action":"status"}`}, `"running":false`, 0},
+		{"\ufeff" + `{"action":"open","targetUrl":"` + url + "\"}\r\n", []string{"tool"}, `{"targetId":"t1","url":"` + url + `","title":"Form"}`, 0},
+		{"", []string{"tool", `{"action":"act","request":{"kind":"type","ref":"#a","text":"hunter2"}}`}, "<untrusted-", 0},
+		{"", []string{"get", "value", "#a"}, "hunter2", 0},
+		{"", []string{"tool", `{"action":"snapshot"}`}, "***", 0},
+		{"", []string{"tool", "--json", `{"action":"act","request":{"kind":"evaluate","fn":"[1, '<']"}}`}, `{"ok":true,"value":[1,"<"]`, 0},
+		{"", []string{"tool", `{"action":"console"}`}, `[{"level":"log","text":"hi"}]`, 0},
+		{"", []string{"tool", `{"action":"screenshot"}`}, "MEDIA:/", 0},
+		{"", []string{"tool", "--json", `{"action":"snapshot","reveal":true}`}, `"code":"blocked"`, 1},
+		{"", []string{"tool", "--json", `{"action":"screenshot","out":"../a.png"}`}, `"code":"blocked"`, 1},
+		{"", []string{"tool", `{"action":`}, "", 2},
+		{"", []string{"tool", `{"action":"stop"}`}, "closed", 0},
+		{"", []string{"status"}, "not running", 0},
+	} {
+		if stdout, status := run(step.stdin, step.args...); !strings.Contains(stdout, step.want) || status != step.status {
+			t.Fatalf("%v exits %d with %s", step.args, status, stdout)
+		}
+	}
+}
