@@ -35,7 +35,7 @@ func batchCommand() command {
 }
 
 func runBatch(ctx context.Context, inv *invocation) daemon.Reply {
-	steps, err := parseBatch(ctx, inv)
+	steps, err := parseBatch(inv)
 	if err != nil {
 		return failure(err)
 	}
@@ -67,7 +67,7 @@ func runBatch(ctx context.Context, inv *invocation) daemon.Reply {
 }
 
 // parseBatch reads every line first, so that a slip in the last one does not leave the work half done.
-func parseBatch(ctx context.Context, inv *invocation) (steps []batchStep, err error) {
+func parseBatch(inv *invocation) (steps []batchStep, err error) {
 	text, err := inv.readStdin()
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func parseBatch(ctx context.Context, inv *invocation) (steps []batchStep, err er
 		}
 		step := batchStep{line: i + 1, invocation: &invocation{Process: inv.Process, options: inv.options}}
 		step.Stdin = nil
-		if err := step.parseLine(ctx, strings.TrimPrefix(line, program+" ")); err != nil {
+		if err := step.parseLine(strings.TrimPrefix(line, program+" ")); err != nil {
 			return nil, fmt.Errorf("batch, line %d (nothing has run): %w", step.line, err)
 		}
 		step.flags, step.JSON = inv.flags.With(step.flags), step.JSON || inv.JSON
@@ -90,7 +90,7 @@ func parseBatch(ctx context.Context, inv *invocation) (steps []batchStep, err er
 	return steps, nil
 }
 
-func (step batchStep) parseLine(ctx context.Context, line string) error {
+func (step batchStep) parseLine(line string) error {
 	parser := shellwords.NewParser()
 	parser.ParseEnv, parser.ParseBacktick = false, false
 	args, err := parser.Parse(line)
@@ -98,7 +98,7 @@ func (step batchStep) parseLine(ctx context.Context, line string) error {
 		return fault.New(fault.Usage, "its quotes do not pair up, or it has one of ( ) ; & | < > outside them").
 			WithHint(`quote as in a shell: click "#pay >> text=Card"`)
 	}
-	shown, err := step.parse(ctx, args)
+	shown, err := step.parse(args)
 	if err == nil && (shown != "" || step.run != nil) {
 		return fault.New(fault.Usage, "that command cannot be part of a batch").WithHint("run it on its own")
 	}

@@ -67,7 +67,7 @@ func Main(ctx context.Context, args []string, process Process) int {
 }
 
 func (inv *invocation) execute(ctx context.Context, args []string) daemon.Reply {
-	shown, err := inv.parse(ctx, args)
+	shown, err := inv.parse(args)
 	switch {
 	case err != nil:
 		return failure(err)

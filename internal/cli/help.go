@@ -9,6 +9,9 @@ import (
 	"github.com/vera-browser/vera-browser/actions"
 )
 
+// widestName keeps a long list of values from pushing all the help to the right.
+const widestName = 36
+
 func groups() []string { return []string{"Observe", "Navigate", "Act", "Session", "Operate"} }
 
 func columns(write func(row func(format string, args ...any))) string {
@@ -68,11 +71,15 @@ func only(fields []actions.Field, holds func(actions.Field) bool) []actions.Fiel
 func flagRows(row func(string, ...any), fields []actions.Field) {
 	for _, f := range fields {
 		if f.Flag != "" || f.Arg != "" {
-			help := f.Help
+			name, help := spelling(f), f.Help
+			if len(name) > widestName {
+				name, _, _ = strings.Cut(name, " ")
+				help += " (" + strings.Join(f.Enum, ", ") + ")"
+			}
 			if f.Env != "" {
 				help += " [$" + f.Env + "]"
 			}
-			row("  %s\t%s", spelling(f), help)
+			row("  %s\t%s", name, help)
 		}
 	}
 }

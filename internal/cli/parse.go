@@ -2,13 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
-
-	urfave "github.com/urfave/cli/v2"
 
 	"github.com/vera-browser/vera-browser/actions"
 	"github.com/vera-browser/vera-browser/internal/fault"
@@ -19,14 +15,8 @@ func optionFields() []actions.Field { return actions.Describe[options](actions.S
 
 func globalFields() []actions.Field { return append(optionFields(), actions.ConfigFields()...) }
 
-// flagGroup is fields and the struct that their values go into.
-type flagGroup struct {
-	fields []actions.Field
-	into   any
-}
-
 // parse fills the invocation from args. It returns a text instead where they ask for help or the version.
-func (inv *invocation) parse(ctx context.Context, args []string) (shown string, err error) {
+func (inv *invocation) parse(args []string) (shown string, err error) {
 	beforeText := args[:slices.Index(append(slices.Clip(args), "--"), "--")]
 	inv.JSON = inv.JSON || slices.Contains(beforeText, "--json") // so that a usage error gets its envelope
 	if len(args) > 0 && args[0] == "help" {
@@ -52,7 +42,7 @@ func (inv *invocation) parse(ctx context.Context, args []string) (shown string, 
 	if slices.Contains(flags, "--help") {
 		return commandHelp(inv.command), nil
 	}
-	if err := inv.setFlags(ctx, groups, flags); err != nil {
+	if err := inv.setFlags(groups, flags); err != nil {
 		return "", fmt.Errorf("%s: %w", inv.Name, err)
 	}
 	if err := inv.setWords(groups[0].fields, words); err != nil {
@@ -62,58 +52,6 @@ func (inv *invocation) parse(ctx context.Context, args []string) (shown string, 
 		return "", nil // status and close always work.
 	}
 	return "", cmp.Or(inv.env.Check(), inv.flags.Check())
-}
-
-func libraryFlag(f actions.Field) urfave.Flag {
-	switch {
-	case f.IsSwitch():
-		return &urfave.BoolFlag{Name: f.Flag}
-	case f.IsList():
-		return &urfave.StringSliceFlag{Name: f.Flag, KeepSpace: true}
-	}
-	return &urfave.StringFlag{Name: f.Flag}
-}
-
-func (inv *invocation) setFlags(ctx context.Context, groups []flagGroup, flags []string) error {
-	app := &urfave.App{
-		Name: program, HideHelp: true, HideVersion: true, DisableSliceFlagSeparator: true,
-		ExitErrHandler: func(*urfave.Context, error) {},
-		OnUsageError: func(_ *urfave.Context, err error, _ bool) error {
-			return fault.New(fault.Usage, "%w", err).WithHint("a switch stands alone, or takes =true or =false")
-		},
-	}
-	// A command's own flag hides a general one of the same name.
-	owners := map[string]any{}
-	for _, group := range groups {
-		for _, f := range group.fields {
-			if f.Flag != "" && owners[f.Flag] == nil {
-				owners[f.Flag] = group.into
-				app.Flags = append(app.Flags, libraryFlag(f))
-			}
-		}
-	}
-	app.Action = func(parsed *urfave.Context) error {
-		for _, group := range groups {
-			for _, f := range group.fields {
-				var words []string
-				switch fromEnv := os.Getenv(f.Env); {
-				case owners[f.Flag] == group.into && parsed.IsSet(f.Flag) && f.IsList():
-					words = parsed.StringSlice(f.Flag)
-				case owners[f.Flag] == group.into && parsed.IsSet(f.Flag):
-					words = []string{parsed.String(f.Flag)}
-				case fromEnv != "" && group.into != &inv.flags && f.Value(group.into).IsZero():
-					words = []string{fromEnv}
-				}
-				for _, word := range words {
-					if err := f.Set(group.into, word); err != nil {
-						return err
-					}
-				}
-			}
-		}
-		return nil
-	}
-	return app.RunContext(ctx, append([]string{program}, flags...))
 }
 
 // setWords sets the positional arguments, and what comes from standard input.

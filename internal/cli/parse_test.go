@@ -11,7 +11,7 @@ import (
 func parsed(t *testing.T, stdin string, args ...string) string {
 	t.Helper()
 	inv := &invocation{Process: Process{Stdin: strings.NewReader(stdin)}}
-	if _, err := inv.parse(t.Context(), args); err != nil {
+	if _, err := inv.parse(args); err != nil {
 		t.Fatalf("%q: %v", args, err)
 	}
 	data, _ := json.Marshal([]any{inv.Name, inv.input, inv.flags.Allow, inv.options})

@@ -117,7 +117,7 @@ func TestEveryCommandIsDescribedAndItsExamplesParse(t *testing.T) {
 			args, err := shellwords.Parse(example)
 			inv := &invocation{Process: Process{Stdin: strings.NewReader("")}}
 			if err == nil {
-				_, err = inv.parse(t.Context(), args)
+				_, err = inv.parse(args)
 			}
 			if err != nil {
 				t.Errorf("%s: %v", example, err)
