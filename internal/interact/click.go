@@ -30,7 +30,8 @@ const (
 func (a *Actor) Click(ctx context.Context, plan target.Plan, click Click) error {
 	click.Button, click.Count = cmp.Or(click.Button, input.Left), max(click.Count, 1)
 	taps := a.Tab.Emulation().Device.Mobile && click.Button == input.Left && click.Count == 1
-	m, slips := a.aimer(plan, click.Aim, true, click.Count), 0
+	m := a.aimer(plan, click.Aim, true, click.Count)
+	var strays, slips int
 	return a.retry(ctx, func(try int) error {
 		s, err := m.sight(ctx, try)
 		if err != nil || m.tried(s, "click") {
@@ -54,11 +55,13 @@ func (a *Actor) Click(ctx context.Context, plan target.Plan, click Click) error 
 		case v.Clicks > 0:
 			return fault.New(fault.NoEffect, "only %d of %d clicks landed on %s: the page then changed under the pointer, and the rest were stopped", v.Clicks, click.Count, s.element).
 				WithHint("take a `snapshot`, and click once at a time")
-		case v.Outcome == missed:
-			return m.astray(s)
-		case v.Outcome == slipped && slips < mostSlips:
+		case v.Outcome == missed || v.Outcome == slipped && slips < mostSlips:
+			if v.Outcome == slipped {
+				slips++
+			}
 			// The browser moves a tap to whatever nearby looks most clickable. It never moves the mouse.
-			slips, taps = slips+1, false
+			strays++
+			taps = taps && strays < 2
 			return m.astray(s)
 		case v.Outcome == pressed:
 			if !s.OpensOnPress && !taps {

@@ -43,12 +43,35 @@ func compareText(wanted, before, now string) comparison {
 		return keptOld
 	case numeric && wantedNumber != math.Trunc(wantedNumber) && math.Abs(wantedNumber-nowNumber) < 1:
 		return reformatted // rounded
-	case strings.HasPrefix(w, n):
-		return cut
-	case numeric || w == "" && nowNumber != 0 || w == "" && !holdsNumber:
+	case numeric:
 		return altered
+	case isCut(wanted, now):
+		return cut
+	case w == "" && holdsNumber && nowNumber == 0, w != "" && related(wanted, now):
+		return reformatted
 	}
-	return reformatted
+	return altered
+}
+
+// related reports whether one text may be another form of the other: they share a word, or one has the other's letters in order.
+func related(a, b string) bool {
+	words := func(text string) []string {
+		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	}
+	within := func(part, whole string) bool {
+		for _, r := range part {
+			var found bool
+			if _, whole, found = strings.Cut(whole, string(r)); !found {
+				return false
+			}
+		}
+		return true
+	}
+	inA := map[string]bool{}
+	for _, word := range words(a) {
+		inA[word] = true
+	}
+	return within(essence(a), essence(b)) || within(essence(b), essence(a)) || slices.ContainsFunc(words(b), func(word string) bool { return inA[word] })
 }
 
 // essence is a text without its case, accents, spacing and punctuation.
@@ -85,4 +108,10 @@ func sameLines(wanted, shown string, partial bool) bool {
 		return !slices.ContainsFunc(lines(shown), func(line string) bool { return !strings.Contains(wanted, line) })
 	}
 	return slices.Equal(lines(wanted), lines(shown))
+}
+
+// isCut reports whether a field holds only the start of a text.
+func isCut(wanted, now string) bool {
+	w, n := essence(wanted), essence(now)
+	return len(n) < len(w) && strings.HasPrefix(w, n)
 }

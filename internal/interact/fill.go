@@ -27,10 +27,12 @@ func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force b
 		if err := a.selectAllIn(ctx, c); err != nil {
 			return err
 		}
+		// A code editor puts a lone bracket or quote around the selection, not in its place.
+		if c.Value != "" && (text == "" || c.WholeEditor && len(text) == 1) {
+			a.Device.Press(ctx, input.Keys("Delete"))
+		}
 		if text != "" {
 			a.Device.Insert(ctx, text)
-		} else if c.Value != "" {
-			a.Device.Press(ctx, input.Keys("Delete"))
 		}
 		return nil
 	})
@@ -137,7 +139,7 @@ func (a *Actor) checkTyped(ctx context.Context, before control, typed string) er
 	switch {
 	case now.Value == before.Value && now.Value != typed:
 		return fault.New(fault.NoEffect, "%s refused the keys: it still holds %q", before.element, shown).WithHint("it may be full, or take only certain characters")
-	case !whole && now.Focused && compareText(before.Value+typed, "", now.Value) == cut:
+	case !whole && now.Focused && isCut(before.Value+typed, now.Value):
 		return fault.New(fault.NoEffect, "%s took only a part of the keys: it holds %q", before.element, shown).WithHint("`fill` replaces its text")
 	case whole || now.Focused:
 		a.record(before.element, shown, !whole)

@@ -25,7 +25,7 @@ func (a *Actor) Form(ctx context.Context, entries []Entry) error {
 		a.Unfinished = fmt.Sprintf("at field %d of %d", i+1, len(entries))
 		verify, err := a.enter(ctx, entry)
 		if err == nil {
-			err = a.leave(ctx)
+			err = a.leave(ctx, a.Element)
 		}
 		if err != nil {
 			return fmt.Errorf("field %d of %d%s: %w", i+1, len(entries), earlierFields(i), err)
@@ -91,13 +91,13 @@ func (a *Actor) enter(ctx context.Context, entry Entry) (check, error) {
 	return a.fill(ctx, entry.Plan, text, false)
 }
 
-// leave lets the page take in the last field, and then takes the focus from it.
-func (a *Actor) leave(ctx context.Context) error {
+// leave lets the page take in a field, and then takes the focus from it.
+func (a *Actor) leave(ctx context.Context, field locate.Element) error {
 	if err := a.Settle(ctx); err != nil || a.Tab.Navigating() {
 		return err
 	}
 	var had bool
-	if err := a.Element.Call(ctx, script(), "takeFocusFrom", &had); err != nil && !errors.Is(err, locate.ErrGone) {
+	if err := field.Call(ctx, script(), "takeFocusFrom", &had); err != nil && !errors.Is(err, locate.ErrGone) {
 		return err
 	}
 	if had {

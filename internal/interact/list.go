@@ -45,7 +45,7 @@ func (a *Actor) chooseInList(ctx context.Context, c control, choice Choice) (che
 	before := l.now.Shown
 	labels, err := l.chooseAll(ctx)
 	if ctx.Err() == nil {
-		err = errors.Join(err, l.close(ctx, err != nil))
+		err = errors.Join(err, l.close(ctx))
 	}
 	if a.Element, a.Did = c.element, "selected in "+c.element.String(); len(labels) == 0 {
 		a.Did = "cleared " + c.element.String()
@@ -136,7 +136,7 @@ func (l *chooser) find(ctx context.Context, text string) error {
 	if err := l.open(ctx, request); err != nil || l.now.Option != nil {
 		return err
 	}
-	options, filtered := l.now.Options, l.Value != "" && !l.now.Empty
+	options, virtual := l.now.Options, l.now.Virtual
 	if l.now.Searchable && l.choice.By != "index" {
 		if err := l.search(ctx, text); err != nil {
 			return err
@@ -150,16 +150,17 @@ func (l *chooser) find(ctx context.Context, text string) error {
 		if !l.now.Empty {
 			options = l.now.Options
 		}
-		// The search may go by something else than the label.
-		if err := l.search(ctx, ""); err != nil {
-			return err
-		}
-		if err := l.look(ctx, request); err != nil || l.now.Option != nil && filtered {
-			return err
+		// The search may go by something else than the label. But emptying a field that shows its choice would clear that.
+		if virtual = virtual && l.Value == ""; virtual {
+			if err := errors.Join(l.search(ctx, ""), l.look(ctx, request)); err != nil {
+				return err
+			}
 		}
 	}
-	if err := l.sweep(ctx, request); err != nil || l.now.Option != nil {
-		return err
+	if virtual {
+		if err := l.sweep(ctx, request); err != nil || l.now.Option != nil {
+			return err
+		}
 	}
 	if options == "" {
 		return fault.New(fault.NotFound, "%s showed no options for %q", l.element, text).WithHint("`click` it and take a `snapshot`; a field with free text takes `fill`")
@@ -244,29 +245,33 @@ func (l *chooser) clear(ctx context.Context) error {
 	return fault.New(fault.NotActionable, "%s offers no way to clear its choice", l.element).WithHint("select its blank option, if it has one")
 }
 
-// close shuts a list that is still open. After a failure it first puts back the text that a search replaced.
-func (l *chooser) close(ctx context.Context, failed bool) error {
-	if failed && l.searched != nil && l.searched.Ref() == l.element.Ref() && l.Value != "" {
-		if err := l.search(ctx, l.Value); err != nil {
+// close shuts a list that is still open, and puts back the text that a search in vain has replaced.
+func (l *chooser) close(ctx context.Context) error {
+	isOpen := func() bool {
+		return !l.Tab.Navigating() && l.element.Call(ctx, script(), "surveyList", &l.now, cdpclient.Params{}) == nil && l.now.Open && !l.now.Inline
+	}
+	inVain := l.searched != nil && l.searched.Ref() == l.element.Ref()
+	if !inVain && !isOpen() {
+		return nil
+	}
+	// Leaving a field shuts its list. Escape might also shut a modal around it.
+	if l.Kind == oneLine {
+		if err := l.leave(ctx, l.element); err != nil {
 			return err
 		}
-	}
-	if l.Tab.Navigating() || l.element.Call(ctx, script(), "surveyList", &l.now, cdpclient.Params{}) != nil || !l.now.Open || l.now.Inline {
-		return nil //nolint:nilerr // A control that has gone has no list open.
-	}
-	// Escape would also close a modal around a control that only leaves its list to fade.
-	if l.now.Searchable || l.Kind == oneLine {
-		if err := l.element.Call(ctx, script(), "takeFocusFrom", nil); err != nil {
-			return err
+		var value string
+		if inVain && l.element.Call(ctx, script(), "valueOfControl", &value) == nil && value != l.Value {
+			if err := errors.Join(l.search(ctx, l.Value), l.leave(ctx, l.element)); err != nil {
+				return err
+			}
 		}
-		l.Changed()
-		if err := errors.Join(l.Settle(ctx), l.look(ctx, cdpclient.Params{})); err != nil || !l.now.Open {
-			return err
+		if !isOpen() {
+			return nil
 		}
 	}
 	l.Changed()
 	l.Device.Press(ctx, input.Keys("Escape"))
-	return l.Device.Flush(ctx)
+	return errors.Join(l.Device.Flush(ctx), l.Settle(ctx))
 }
 
 func (l *chooser) check(ctx context.Context, before string, labels []string) error {

@@ -83,10 +83,9 @@ func (a *Actor) showsText(ctx context.Context, within target.Plan, text string) 
 // In a glob * stops at a slash and ** does not.
 func ParseURLPattern(pattern string) (func(url string) bool, error) {
 	source := regexp.QuoteMeta(pattern)
-	inner := strings.TrimSuffix(strings.TrimPrefix(pattern, "/"), "/")
 	switch {
-	case len(inner) == len(pattern)-2 && strings.ContainsAny(inner, `\^$|[(+`) || len(inner) == len(pattern)-2 && strings.Contains(inner, ".*"):
-		source = inner
+	case isRegularExpression(pattern):
+		source = pattern[1 : len(pattern)-1]
 	case strings.Contains(pattern, "*"):
 		source = strings.NewReplacer(`\*\*`, ".*", `\*`, "[^/]*").Replace(source) + "$"
 	}
@@ -95,6 +94,12 @@ func ParseURLPattern(pattern string) (func(url string) bool, error) {
 		return nil, fault.New(fault.Usage, "--url is no pattern: %w", err).WithHint("give a part of the URL, a glob such as **/orders/*, or a /regular expression/")
 	}
 	return compiled.MatchString, nil
+}
+
+// isRegularExpression tells /\d+/ from the path /orders/.
+func isRegularExpression(pattern string) bool {
+	slashed := len(pattern) > 2 && pattern[0] == '/' && pattern[len(pattern)-1] == '/'
+	return slashed && (strings.ContainsAny(pattern, `\^$|[(+`) || strings.Contains(pattern, ".*"))
 }
 
 // WaitForURL waits until the tab's URL fits.
