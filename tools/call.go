@@ -32,6 +32,8 @@ type call struct {
 	usage  *actions.ModelUsage
 	// onward says how to get more of a cut result.
 	onward []string
+	// hintQuotes is set where a failure's hint may quote the page, as a list's options do.
+	hintQuotes bool
 }
 
 func (c *call) serve(ctx context.Context, data []byte) (err error) {
@@ -108,6 +110,12 @@ func (c *call) run(ctx context.Context, name string, input any, asJSON bool) (ac
 	fields := op.Fields()
 	if f := fieldNamed(fields, "tab"); f != nil && f.Value(input).IsZero() {
 		f.Value(input).SetString(c.tab)
+	}
+	// No tool could answer a dialog in a tab that ends with the call.
+	if passing, _ := op.Passing(input); passing && c.box.options.Config.Dialog == "manual" {
+		if f := fieldNamed(fields, "dialog"); f != nil && f.Value(input).IsZero() {
+			f.Value(input).SetString("dismiss")
+		}
 	}
 	var outcome actions.Outcome
 	if remote := c.box.options.Remote; remote != nil {

@@ -89,9 +89,11 @@ func (c *call) visit(ctx context.Context, op string, input any) error {
 	}
 	c.tab = loaded.Tab
 	outline, err := ask[actions.SnapshotResult](ctx, c, "snapshot", &actions.SnapshotInput{})
-	if c.say(outline.Text); err != nil {
-		c.note("there is no snapshot: " + strings.TrimSuffix(err.Error()+"; "+fault.From(err).Hint, "; "))
-	} else if outline.Pages > 1 {
+	switch c.say(outline.Text); {
+	case fault.Is(err, fault.DialogOpen) && len(loaded.Dialogs) > 0: // It has been told of.
+	case err != nil:
+		c.note("the page has loaded, but: " + strings.TrimSuffix(err.Error()+"; "+fault.From(err).Hint, "; "))
+	case outline.Pages > 1:
 		c.notes = slices.DeleteFunc(c.notes, func(note string) bool { return strings.Contains(note, "--page 2") })
 		c.note(fmt.Sprintf("this is page 1 of %d; `snapshot --page 2` gives the next, and `snapshot --find TEXT` the lines with a text", outline.Pages))
 	}

@@ -124,7 +124,7 @@ func TestPicturesFitAModel(t *testing.T) {
 
 func TestAllAddsTheCatalog(t *testing.T) {
 	a := newAgent(t, tools.All)
-	a.says(a.call("browser_get", `{"what":"title","url":%q}`, a.site.URL), "\nShop\n")
+	a.says(a.call("browser_get", `{"what":"title","url":%q}`, a.site.Page("/alert", "<title>Loud</title><script>alert(1)</script>")), "\nLoud\n")
 	a.call("browser_open", `{"url":%q}`, a.site.URL)
 	a.call("browser_check", `{"target":"#gift"}`)
 	a.call("browser_cookies_set", `{"name":"sid","value":"hunter2"}`)

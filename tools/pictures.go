@@ -9,25 +9,24 @@ import (
 	"github.com/vera-browser/vera-browser/internal/imaging"
 )
 
-const (
-	// maxImageBytes is under the 5 MB of base64 that some providers take for one image.
-	maxImageBytes = 3 << 20
-	// maxCutPixels bounds the memory for tiling a picture that was saved whole.
-	maxCutPixels = 5_000_000
-)
+// maxCutPixels bounds the memory for tiling a picture that was saved whole.
+const maxCutPixels = 5_000_000
 
 // show adds pictures to the result. One that is too large for a model is cut into tiles.
 func (c *call) show(paths []string) {
+	size := 0
 	for _, path := range paths {
 		images, err := readPicture(path)
 		if err != nil {
 			c.note(fmt.Sprintf("%s is saved but not shown: %v", path, err))
 		}
-		c.images = append(c.images, images...)
-	}
-	if len(c.images) > MaxImages {
-		c.note(fmt.Sprintf("these are the first %d of %d pictures; ask for one viewport or one element at a time", MaxImages, len(c.images)))
-		c.images = c.images[:MaxImages]
+		for _, picture := range images {
+			if size += len(picture.Data); size > MaxImageBytes || len(c.images) == MaxImages {
+				c.note(fmt.Sprintf("only the first %d pictures fit in a result; --target, or --clip X,Y,W,H, shows another part", len(c.images)))
+				return
+			}
+			c.images = append(c.images, picture)
+		}
 	}
 }
 
@@ -40,7 +39,7 @@ func readPicture(path string) ([]Image, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case max(size.Width, size.Height) <= MaxImageSide && len(data) <= maxImageBytes:
+	case max(size.Width, size.Height) <= MaxImageSide && len(data) <= MaxImageBytes:
 		return []Image{{MIME: "image/" + format, Data: data}}, nil
 	case size.Width*size.Height > maxCutPixels:
 		return nil, fmt.Errorf("it is %dx%d; a screenshot without a file name comes in tiles", size.Width, size.Height)

@@ -36,6 +36,7 @@ func (c *call) result(render func(*call, *actions.Error) Result, err error) Resu
 	var failure *actions.Error
 	if err != nil {
 		failure = fault.From(err)
+		c.hintQuotes = strings.Contains(failure.Hint, `"`)
 		failure.Message, failure.Hint = c.reword(failure.Message), c.rewordHint(failure.Hint)
 	}
 	result := render(c, failure)
@@ -43,7 +44,7 @@ func (c *call) result(render func(*call, *actions.Error) Result, err error) Resu
 	return result
 }
 
-// renderProse fences all that may quote the page. The failure's code and hint, and the way past a cut, are ours.
+// renderProse fences all that may quote the page. A failure's code, a hint without a quotation, and the way past a cut are ours.
 func renderProse(c *call, failure *actions.Error) Result {
 	var lines, told []string
 	if failure != nil {
@@ -56,12 +57,15 @@ func renderProse(c *call, failure *actions.Error) Result {
 	for _, note := range c.notes {
 		told = append(told, "note: "+note)
 	}
+	if c.hintQuotes {
+		told = append(told, "hint: "+failure.Hint)
+	}
 	if told != nil {
 		lines = append(lines, model.Fence(strings.Join(told, "\n")))
 	} else {
 		lines = append(lines, "ok; there is nothing to show")
 	}
-	if failure != nil && failure.Hint != "" {
+	if failure != nil && failure.Hint != "" && !c.hintQuotes {
 		lines = append(lines, "hint: "+failure.Hint)
 	}
 	return Result{Text: strings.Join(lines, "\n"), Notes: cut}

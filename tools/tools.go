@@ -43,8 +43,10 @@ const (
 	MaxResultChars   = 60_000
 	// MaxImageSide is in pixels. A larger picture is shown in tiles.
 	MaxImageSide = 2000
-	MaxImages    = 24
-	MaxSessions  = 8
+	// MaxImages and MaxImageBytes bound a result's pictures together.
+	MaxImages     = 24
+	MaxImageBytes = 3 << 20
+	MaxSessions   = 8
 )
 
 // Instructions is what a model should know about any of the sets. Put it in the system prompt.

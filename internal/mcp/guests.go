@@ -46,7 +46,8 @@ type guest struct {
 }
 
 func newGuests(ctx context.Context, options tools.Options) (*guests, error) {
-	folder, err := os.MkdirTemp(options.Caller.TempDir, "vera-browser-mcp-")
+	// A hidden folder is closed to the models of other servers too.
+	folder, err := os.MkdirTemp(options.Caller.TempDir, ".vera-browser-mcp-")
 	if err != nil {
 		return nil, fault.New(fault.File, "cannot make a folder for the clients: %w", err).WithHint("set TMPDIR to a folder that you can write to")
 	}

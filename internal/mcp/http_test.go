@@ -117,7 +117,11 @@ func TestClientsAreApart(t *testing.T) {
 	url, folder := serve(t, mcp.Access{}, allowing(t, site.URL).With(actions.Config{Profile: "work"}))
 	greedy := newClient(nil)
 	greedy.AddRoots(&sdk.Root{URI: "file://" + claimed}) //nolint:staticcheck // today's clients have roots
-	ada := connect(t, newClient(nil), &sdk.StreamableClientTransport{Endpoint: url})
+	// This one starts with the newest protocol, and falls back to one with sessions.
+	ada, err := newClient(nil).Connect(t.Context(), &sdk.StreamableClientTransport{Endpoint: url}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
 	bob := connect(t, greedy, &sdk.StreamableClientTransport{Endpoint: url})
 
 	call(t, ada, "status: 200", "browser_navigate", `{"url":%q}`, page)
