@@ -2,12 +2,15 @@ package actions_test
 
 import (
 	"image"
+	"image/color"
+	"image/png"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/vera-browser/vera-browser/actions"
 	"github.com/vera-browser/vera-browser/internal/browsertest"
@@ -52,6 +55,25 @@ func TestScreenshotOfTheCurrentTab(t *testing.T) {
 	phone.NoFullPage = true
 	shoot(t, s, phone).is(393, 852).striped(392, -550, 20, 1)
 	holds(t, s, "[innerWidth, scrollY]", []int{1280, 550})
+}
+
+func TestScreenshotOfATabBehindItsPopup(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, noMargin+stripes(10))
+	evalJSON(t, s, "open('about:blank'); await new Promise(done => setTimeout(done, 1500))")
+	result := must(s.Screenshot(t.Context(), actions.ScreenshotInput{Out: t.TempDir(), Common: actions.Common{Timeout: actions.Duration(time.Minute)}}))(t)
+	loadPhoto(t, result.Path).is(1280, 1000).striped(9, 0, 10, 1)
+}
+
+func TestScreenshotShowsImagesThatDecodeLate(t *testing.T) {
+	t.Parallel()
+	site, large := browsertest.NewSite(t), image.NewPaletted(image.Rect(0, 0, 2000, 2000), color.Palette{pureRed})
+	site.Handle("/large.png", func(w http.ResponseWriter, _ *http.Request) { _ = png.Encode(w, large) })
+	for _, style := range []string{"", "background:blue"} {
+		in := smallShot
+		in.URL = site.Page("/", noMargin+slab("none", 6000)+`<img decoding=async src=/large.png style="display:block;width:800px;height:500px;`+style+`">`)
+		shoot(t, newSession(t), in).runs(400, pureRed, 6000, 500)
+	}
 }
 
 func TestScreenshotOfATarget(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/capture"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/imaging"
 	"github.com/vera-browser/vera-browser/internal/page"
@@ -74,6 +75,7 @@ func Start(ctx context.Context, tab *page.Tab, fps int, tempDir string) (*Record
 		r.add(event)
 		arrived()
 	})
+	capture.BringToFront(ctx, tab)
 	err = session.Go(ctx, "Page.startScreencast", cdpclient.Params{"format": "jpeg", "quality": jpegQuality, "maxWidth": maxSide, "maxHeight": maxSide}).Wait(ctx, nil)
 	if err == nil {
 		r.repaint(ctx)

@@ -29,6 +29,18 @@ function captureStyle(el, styles) {
 }
 
 /**
+ * Changes an attribute that the element has, until captureRestore.
+ * @param {Element} el
+ * @param {string} name
+ * @param {string} value
+ */
+function captureAttribute(el, name, value) {
+  const written = el.getAttribute(name) ?? '';
+  el.setAttribute(name, value);
+  captureUndos.push(() => el.setAttribute(name, written));
+}
+
+/**
  * Remembers how far an element is scrolled, and each one around it.
  * @param {Element | null} el
  */
@@ -73,6 +85,7 @@ function captureBegin({ hideCaret, still }) {
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   if (hideCaret && focused?.matches(':read-write')) captureStyle(focused, { 'caret-color': 'transparent' });
   if (still) captureStopAnimations();
+  for (const image of document.images) captureDecodeInTime(image);
   // Text is invisible for a font's first three seconds. After that Chrome draws it in another.
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   const blockedUntil = (navigation?.domInteractive || performance.now()) + 3200;
@@ -80,6 +93,18 @@ function captureBegin({ hideCaret, still }) {
     focusInFrame: focused?.matches('iframe, frame') ?? false,
     fontsDueIn: document.fonts.status === 'loading' ? Math.round(blockedUntil - performance.now()) : 0,
   };
+}
+
+/**
+ * Chrome leaves a large image with decoding="async" out of the first frame that shows it.
+ * @param {HTMLImageElement} image
+ */
+function captureDecodeInTime(image) {
+  if (image.decoding !== 'async') return;
+  captureAttribute(image, 'decoding', 'sync');
+  // The attribute alone does not have it painted again; another transparent colour does.
+  if (getComputedStyle(image).backgroundColor === 'rgba(0, 0, 0, 0)') captureStyle(image, { 'background-color': 'rgb(1 1 1 / 0)' });
+  else captureStyle(image, { 'outline-offset': '1px' });
 }
 
 async function captureFonts() {

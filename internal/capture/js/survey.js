@@ -35,6 +35,7 @@ function captureCollect(el, scene) {
   if (display === 'none') return;
   if (el instanceof HTMLImageElement) {
     if (el.loading === 'lazy' && !el.complete) scene.lazy.push(el);
+    captureDecodeInTime(el);
     scene.fragile ||= el.sizes !== '' || el.parentElement instanceof HTMLPictureElement;
   } else if (el instanceof HTMLIFrameElement) {
     scene.frames.push(el);
@@ -108,11 +109,7 @@ function captureSurvey(forTarget) {
   captureCollect(document.documentElement, scene);
   captureFrameLoads = scene.frames.filter(frame => frame.loading === 'lazy' && /^http/.test(frame.src) && frame.contentDocument?.URL === 'about:blank')
     .map(frame => new Promise(resolve => frame.addEventListener('load', resolve, { once: true })));
-  for (const el of scene.lazy) {
-    const written = el.getAttribute('loading') ?? 'lazy';
-    el.loading = 'eager';
-    captureUndos.push(() => el.setAttribute('loading', written));
-  }
+  for (const el of scene.lazy) captureAttribute(el, 'loading', 'eager');
   capturePane = forTarget ? captureTargetPane : captureMainPanes()[0];
   if (capturePane) captureKeepScroll(capturePane);
   const inUse = document.activeElement !== document.body || scene.scrollers.some(el => el !== captureRoot() && el.scrollTop > 0);
