@@ -130,7 +130,7 @@ func auditViews(ctx context.Context, c *call, in *AuditInput, pictures *drafts) 
 			origin = audit.InUse
 		}
 		if views[i], err = audit.Inspect(ctx, tab, origin, options, c.mask); err != nil || in.Out == "" {
-			return err
+			return c.s.reach.explain(tab, err)
 		}
 		views[i].Screenshot = device.Name + ".png"
 		return pictures.write(filepath.Join(in.Out, views[i].Screenshot), func(w io.Writer) error {

@@ -42,7 +42,8 @@ func TestAuditFindsPlantedFaultsAndConfirmsAFix(t *testing.T) {
 		t.Errorf("the report has %d characters", length)
 	}
 
-	second := must(s.Audit(t.Context(), actions.AuditInput{Visit: actions.Visit{URL: url + "/?fixed"}, Baseline: before}))(t)
+	fixed := actions.Visit{URL: url + "/?fixed", Emulation: actions.Emulation{Viewport: actions.List{"iphone-se"}}}
+	second := must(s.Audit(t.Context(), actions.AuditInput{Visit: fixed, Baseline: before}))(t)
 	changes := second.Audit.Baseline
 	if !slices.Equal(faultsOf(changes.Fixed), []string{"overflow #bad-wide"}) || faultsOf(changes.New) != nil || len(faultsOf(changes.Remaining)) != len(want)-1 {
 		t.Errorf("after the fix:\n%s", second)

@@ -21,7 +21,7 @@ type Report struct {
 	Title     string     `json:"title"`
 	Viewports []Viewport `json:"viewports"`
 	Findings  []Finding  `json:"findings"`
-	// CutShort names the rules that had more causes than are listed.
+	// CutShort names the rules that stopped at their limit.
 	CutShort []string    `json:"cutShort,omitempty"`
 	Baseline *Comparison `json:"baseline,omitempty"`
 }

@@ -12,6 +12,9 @@ import (
 // textBudget is about how many characters a report takes from an agent's context.
 const textBudget = 2000
 
+// shortestLine bounds how many lines are worth trying against the budget.
+const shortestLine = 20
+
 // longestAlso keeps long paths from crowding a line that has one selector already.
 const longestAlso = 30
 
@@ -32,7 +35,9 @@ func (r *Report) String() string {
 			left = append(left, entries[at])
 			entries = slices.Delete(entries, at, at+1)
 		}
-		text = r.render(entries, left, false)
+		if len(entries) <= textBudget/shortestLine || at == 0 {
+			text = r.render(entries, left, false)
+		}
 	}
 	return text
 }
@@ -72,7 +77,7 @@ func (r *Report) render(entries, left []entry, withAlso bool) string {
 		lines = append(lines, fmt.Sprintf("… and %d more (%s): --json or --out lists all", len(left), strings.Join(names, ", ")))
 	}
 	if len(r.CutShort) > 0 {
-		lines = append(lines, "More causes than are counted: "+strings.Join(r.CutShort, ", "))
+		lines = append(lines, "These rules stopped at their limit, so there may be more: "+strings.Join(r.CutShort, ", "))
 	}
 	if vitals := r.worstVitals(); vitals != nil {
 		lines = append(lines, vitals.String())

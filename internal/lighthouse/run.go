@@ -81,6 +81,9 @@ func (p Program) Run(ctx context.Context, job Job) (json.RawMessage, error) {
 	}
 	report := bytes.TrimSpace(output.Bytes())
 	if failure := gjson.GetBytes(report, "runtimeError.message"); failure.Exists() {
+		if err := job.Tab.LoadErr(); err != nil {
+			return nil, err
+		}
 		return nil, fault.New(fault.Navigation, "Lighthouse could not measure the page: %s", redact.Text(failure.Str)).
 			WithHint("check that `vera-browser open URL` shows it")
 	}

@@ -12,6 +12,7 @@
  * @property {(rule: string, severity: AuditSeverity, subject: AuditBox | Element, cause: string, details: () => AuditDetails) => void} add
  * @property {(el: Element) => string} selectorOf
  * @property {AuditDeclared} declared
+ * @property {Set<string>} cutShort the rules that stopped before they had seen everything
  */
 
 /**
@@ -37,6 +38,7 @@ async function auditPage(device, origin) {
   /** @type {AuditReport} */
   const report = {
     selectorOf,
+    cutShort,
     declared: auditDeclarations(),
     add(rule, severity, subject, cause, details) {
       const groups = byRule.get(rule) ?? new Map();

@@ -13,6 +13,7 @@ function auditCovered(scene, report) {
    * @type {Map<AuditBox, number>}
    */
   const acquittals = new Map();
+  let testsLeft = 300;
 
   /**
    * @param {AuditBox} box
@@ -21,6 +22,7 @@ function auditCovered(scene, report) {
    * @returns {AuditBox | undefined} what hides the middle of rect, as the whole of the layer that does
    */
   const coverOf = (box, rect, counts) => {
+    if (!testsLeft) return undefined;
     const centre = auditCentre(rect);
     const resting = box.pin || !pinned.length ? centre : auditNearestToMiddle(scene, box, centre);
     const suspects = [
@@ -28,6 +30,7 @@ function auditCovered(scene, report) {
       ...raisedAt(centre).filter((other) => other.layer === box.layer && !auditContains(other, box) && !auditContains(box, other)),
     ].filter((other) => (acquittals.get(other) ?? 0) < 20 && counts(other));
     if (!suspects.length) return undefined;
+    if (--testsLeft === 0) report.cutShort.add('covered');
     const top = auditLastingCover(scene, box, rect);
     const suspect = top && !auditCoversOnPurpose(scene, top, box) && auditClosest(top, (at) => suspects.includes(at));
     if (suspect) return suspect.pin !== box.pin && suspect.pin || suspect;

@@ -67,11 +67,12 @@ function auditHolds(outer, inner) {
  * Files items by row, so that finding neighbours does not compare every pair on a long page.
  * @template {{rect: AuditRect}} T
  * @param {T[]} items
- * @returns {(area: AuditRect) => T[]} the items that touch an area
+ * @returns {(area: AuditRect) => T[]} the items that touch an area; of a pile, only the first few dozen
  */
 function auditIndex(items) {
   const rowHeight = 64;
   const mostRows = 64;
+  const mostFound = 64;
   /** @type {Map<number, T[]>} */
   const rows = new Map();
   /** @type {T[]} */
@@ -96,6 +97,7 @@ function auditIndex(items) {
     for (let y = first; y * rowHeight <= bottom && y <= first + mostRows; y++) {
       for (const item of rows.get(y) ?? []) {
         if ((y === first || item.rect.top >= y * rowHeight) && touches(item)) found.push(item);
+        if (found.length >= mostFound) return found;
       }
     }
     return found;

@@ -6,6 +6,7 @@ let auditMarks;
  * @returns {({x: number, y: number, width: number, height: number} | null)[]} where each finding's first element is
  */
 function auditMark() {
+  if (!(document.documentElement instanceof HTMLElement)) return [];
   const scroller = document.scrollingElement ?? document.documentElement;
   const [width, height] = [scroller.clientWidth, scroller.scrollHeight];
   auditUnmark();

@@ -36,7 +36,7 @@ function auditOverflowOf(scene, pane, room, report) {
     while (clipper?.overflowX === 'visible') clipper = clipper.clipper;
     return clipper === pane && box.pin === (pane?.pin ?? null);
   };
-  const outside = new Set(scene.boxes.filter((box) => excess(box.rect) > 1 && auditHeight(box.rect) > 0 && widensPane(box)));
+  const outside = new Set(scene.boxes.filter((box) => excess(box.rect) > 1 && auditHeight(box.rect) > 0 && auditWidth(box.rect) > 0 && widensPane(box)));
 
   /** @type {Map<AuditBox, number>} */
   const culprits = new Map();
@@ -65,9 +65,10 @@ function auditOverflowOf(scene, pane, room, report) {
 
   for (const [box, by] of [...culprits].sort((a, b) => b[1] - a[1])) {
     report.add('overflow', 'error', box, auditKind(box), () => {
-      const source = auditWidthSource(box, report.declared);
+      const sticksOut = excess(box.rect) > 1;
+      const source = auditWidthSource(box, report.declared, sticksOut);
       let inner = source && source.box !== box ? `, widened by ${report.selectorOf(source.box.el)}` : '';
-      if (!source && excess(box.rect) <= 1 && box.el.textContent?.trim()) inner = ', as its content does not wrap';
+      if (!source && !sticksOut && box.el.textContent?.trim()) inner = ', as its content does not wrap';
       return { message: `${Math.round(by)}px past the ${Math.round(auditWidth(room))}px ${pane ? 'pane' : 'viewport'}${inner}`, css: source?.css };
     });
   }
@@ -89,9 +90,10 @@ function auditOverflowCause(box, room) {
  * The declaration that most likely makes a box too wide, on it or on the content that stretches it.
  * @param {AuditBox} box
  * @param {AuditDeclared} declared
+ * @param {boolean} sticksOut whether the box itself does, and not only its content
  * @returns {{box: AuditBox, css: AuditDeclaration} | undefined}
  */
-function auditWidthSource(box, declared) {
+function auditWidthSource(box, declared, sticksOut) {
   const room = box.parent ? auditWidth(box.parent.rect) : 0;
   const isWide = auditWidth(box.rect) > room + 1;
   const length = /^(?!0|100%)(calc|max|var|\d)/;
@@ -99,13 +101,12 @@ function auditWidthSource(box, declared) {
   /** @type {[string, RegExp][]} */
   const sizes = [['min-width', length], ['width', length]];
   /** @type {[string, RegExp][]} */
-  const suspects = [
-    ...(isWide ? sizes : []),
-    ['grid-template-columns', /\d(px|r?em)/], ['white-space', /^(nowrap|pre)$/], ['transform', /translate|scale/],
-    ['left', offset], ['right', /^-/], ['margin-right', /^-/],
-  ];
-  if (isWide) suspects.push(['width', /^100%/]);
-  else suspects.push(['display', box.style.flexWrap === 'nowrap' ? /flex/ : /^$/], ['margin-left', offset], ...sizes);
+  const suspects = [...(isWide ? sizes : []), ['grid-template-columns', /\d(px|r?em)/], ['white-space', /^(nowrap|pre)$/]];
+  if (sticksOut) suspects.push(['transform', /translate|scale/], ['left', offset], ['right', /^-/], ['margin-right', /^-/]);
+  else if (box.style.flexWrap === 'nowrap') suspects.push(['display', /flex/]);
+  // A width of 100% is too much only once padding is added to it.
+  if (isWide && box.style.boxSizing === 'content-box') suspects.push(['width', /^100%/]);
+  if (sticksOut && !isWide) suspects.push(['margin-left', offset], ...sizes);
   for (const [property, pattern] of suspects) {
     const css = declared(box, property);
     if (css && pattern.test(css.value)) return { box, css };

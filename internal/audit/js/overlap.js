@@ -23,6 +23,7 @@ function auditOverlap(scene, report) {
           css: displaced ? report.declared(displaced, property) : undefined,
         };
       });
+      break;
     }
   }
 }
@@ -52,6 +53,7 @@ function auditControlOverlap(scene, report) {
         message: `shares ${Math.round(auditWidth(shared))}x${Math.round(auditHeight(shared))}px with ${report.selectorOf(other.el)}`,
         css: ['position', 'margin-left', 'margin-top'].map((property) => report.declared(box, property)).find((css) => /^(absolute|-)/.test(css?.value ?? '')),
       }));
+      break;
     }
   }
 }
@@ -69,9 +71,22 @@ function auditCollide(a, b) {
     const isDecoration = box.muted || box.opacity * auditColour(box.style.color)[3] < 0.3 || !auditHasLetters(text.words);
     if (isDecoration || auditClosest(box, auditIsTurned) || auditIsInCarousel(box, null)) return false;
     const sheet = auditClosest(box, (above) => auditContains(above, other.box) || auditIsOpaque(above));
-    const isStacked = sheet && !auditContains(sheet, other.box) && auditHolds(sheet.rect, other.box.rect) && auditDisplaced(box, other.box);
-    return !isStacked;
+    if (!sheet || auditContains(sheet, other.box)) return true;
+    const isStacked = auditHolds(sheet.rect, other.box.rect) && auditDisplaced(box, other.box);
+    // Text that has slid under a panel as wide as its own is hidden, which is another fault.
+    const isBuried = auditIsRaisedOver(sheet, other.box) && !auditIsRaisedOver(other.box, sheet) &&
+      auditWidth(sheet.rect) >= auditWidth(auditBlockOf(other.box).rect);
+    return !isStacked && !isBuried;
   });
+}
+
+/**
+ * @param {AuditBox} box
+ * @param {AuditBox} other
+ */
+function auditIsRaisedOver(box, other) {
+  const raised = auditClosest(box, ({ position }) => position !== 'static');
+  return raised !== null && !auditContains(raised, other);
 }
 
 /**

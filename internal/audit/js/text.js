@@ -18,7 +18,7 @@ function auditClippedText(scene, report) {
       message: `${auditQuote(text.words)} loses ${Math.round(cut.by)}px ${cut.sideways ? 'at the side' : 'of its height'}`,
       css: subject === clipper
         ? report.declared(subject, cut.sideways ? 'width' : 'height') ?? report.declared(subject, cut.sideways ? 'max-width' : 'max-height') ?? report.declared(subject, 'overflow')
-        : auditWidthSource(subject, report.declared)?.css,
+        : auditWidthSource(subject, report.declared, true)?.css,
     }));
   }
 }

@@ -59,14 +59,16 @@ function auditDistance(point, rect) {
  * @param {AuditBox} box
  */
 function auditIsInLineOfText(box) {
-  if (!box.style.display.startsWith('inline')) return false;
-  /**
-   * @param {AuditBox} at
-   * @returns {boolean}
-   */
-  const hasProse = (at) => [...at.el.childNodes].some((node) => node instanceof Text && /[^\s|·•/]/.test(node.data)) ||
-    at.children.some((child) => child.style.display === 'inline' && !auditIsControl(child.el) && hasProse(child));
-  return Boolean(box.parent && hasProse(auditBlockOf(box.parent)));
+  return box.style.display.startsWith('inline') && Boolean(box.parent && remembered(auditHasProse, auditBlockOf(box.parent)));
+}
+
+/**
+ * @param {AuditBox} box
+ * @returns {boolean}
+ */
+function auditHasProse({ el, children }) {
+  return [...el.childNodes].some((node) => node instanceof Text && /[^\s|·•/]/.test(node.data)) ||
+    children.some((child) => child.style.display === 'inline' && !auditIsControl(child.el) && auditHasProse(child));
 }
 
 /**
