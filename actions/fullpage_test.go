@@ -34,7 +34,7 @@ func TestFullPageHasEveryRowInItsPlace(t *testing.T) {
 	shootPage(t, page, onDevice("iphone-se")).is(750, 4200).striped(749, 0, 21, 2).noted()
 	shootPage(t, page, onDevice("pixel-7")).is(1082, 5513).striped(1080, 0, 21, 2.625)
 	shootPage(t, page+watchesSize, onDevice("801x333@1.3")).is(1041, 2730).striped(1039, 0, 21, 1.3)
-	shootPage(t, noMargin+stripes(340), smallShot).is(800, 34000).striped(799, 0, 340, 1)
+	shootPage(t, noMargin+stripes(330), onDevice("800x4000")).is(800, 33000).striped(799, 0, 330, 1)
 }
 
 func TestFullPageKeepsViewportUnitsAndPinsOnce(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// stripPixels bounds our own memory, which holds a few strips at a time.
-	stripPixels = 4_000_000
+	// bandPixels bounds our own memory, which holds a few bands at a time.
+	bandPixels = 4_000_000
 	// fickleShare is how much of each screen is used where elements fade at its edges.
 	fickleShare = 0.6
 	// screenLimit is the longest wait for a page to answer one scroll, once its content has been loaded.
@@ -24,23 +24,15 @@ const (
 
 // pieceSize is the most that one capture gives of an area that wide.
 func (s *Shot) pieceSize(width int) image.Point {
-	rows := max(1, stripPixels/width)
-	if s.method != byScrolling {
-		return image.Pt(width, s.pixelsWithin(float64(rows)/s.scale))
-	}
 	screen := s.sheet.Screen
 	if s.fickle {
 		screen.Height *= fickleShare
 	}
+	rows := max(1, bandPixels/width)
 	if float64(width) > math.Ceil(screen.Width*s.scale) {
 		width = s.pixelsWithin(screen.Width)
 	}
 	return image.Pt(width, s.pixelsWithin(min(screen.Height, float64(rows)/s.scale)))
-}
-
-func (s *Shot) pieces(area image.Rectangle) int {
-	size := s.pieceSize(area.Dx())
-	return ((area.Dx() + size.X - 1) / size.X) * ((area.Dy() + size.Y - 1) / size.Y)
 }
 
 // piece is a PNG whose top left corner shows some of the picture's pixels.

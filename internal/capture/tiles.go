@@ -13,17 +13,16 @@ const tiledHeight = 3 * imaging.MaxTiles * imaging.TileSide
 
 // Tiles takes the picture in pieces for a model. The heights of the Tiling are in CSS pixels.
 func (s *Shot) Tiles(ctx context.Context, encoding Encoding) ([]imaging.Tile, imaging.Tiling, error) {
-	s.ready(ctx)
+	s.ready(ctx, false)
 	tiler := imaging.Tiler{Format: encoding.Format, Quality: encoding.Quality, Alpha: s.options.OmitBackground}
-	tiles, tiling, err := tiler.Cut(s.Size(), func(place image.Rectangle) (*image.NRGBA, error) {
-		picture := image.NewNRGBA(place)
-		for band, err := range s.bands(ctx, place) {
+	tiles, tiling, err := tiler.Cut(s.Size(), func(tile *image.NRGBA) error {
+		for band, err := range s.bands(ctx, tile.Rect) {
 			if err != nil {
-				return nil, err
+				return err
 			}
-			imaging.Paste(picture, band)
+			imaging.Paste(tile, band)
 		}
-		return picture, nil
+		return nil
 	})
 	if err != nil {
 		return nil, tiling, err

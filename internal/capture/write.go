@@ -58,11 +58,11 @@ func (s *Shot) Write(ctx context.Context, w io.Writer, encoding Encoding) error 
 		return err
 	}
 	whole := image.Rectangle{Max: s.Size()}
-	if encoding.Format == "webp" && s.method == byScrolling && s.pieces(whole) > 1 {
+	if encoding.Format == "webp" && s.method == byScrolling && !s.fitsScreen() {
 		s.method = beyondViewport
 	}
-	s.ready(ctx)
-	if s.isOnePiece(encoding) {
+	s.ready(ctx, whole.Dx()*whole.Dy() <= onePiecePixels || encoding.Format == "webp")
+	if s.method != byScrolling || s.fitsScreen() {
 		data, err := s.onePiece(ctx, encoding)
 		if err == nil {
 			_, err = w.Write(data)
@@ -92,18 +92,14 @@ func (s *Shot) onePiece(ctx context.Context, encoding Encoding) ([]byte, error) 
 	return data, err
 }
 
-func (s *Shot) isOnePiece(encoding Encoding) bool {
-	size := s.Size()
-	if s.method == byScrolling {
-		return s.region.Width <= s.sheet.Screen.Width && s.region.Height <= s.sheet.Screen.Height
-	}
-	return size.X*size.Y <= onePiecePixels || encoding.Format == "webp" || s.method == asItStands
+func (s *Shot) fitsScreen() bool {
+	return s.region.Width <= s.sheet.Screen.Width && s.region.Height <= s.sheet.Screen.Height
 }
 
 // ready settles on a method, now that the region is known, and readies the page for it.
-func (s *Shot) ready(ctx context.Context) {
-	screen := s.sheet.Screen
-	if s.method == beyondViewport && s.region.Width <= screen.Width && s.region.Height <= screen.Height {
+// A capture beyond the viewport lays out and paints all of the page, so it pays only where one is enough.
+func (s *Shot) ready(ctx context.Context, oneCapture bool) {
+	if s.method == beyondViewport && (!oneCapture || s.fitsScreen()) {
 		s.method = byScrolling
 	}
 	switch s.method {

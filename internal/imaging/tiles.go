@@ -47,7 +47,7 @@ type Tiling struct {
 
 // Tiler cuts pictures into overlapping pieces, row by row.
 type Tiler struct {
-	// Format is png, jpeg, or empty for a PNG where that fits TileBytes and otherwise a JPEG.
+	// Format is png, jpeg, or empty for PNGs as long as they fit TileBytes and then JPEGs.
 	Format string
 	// Quality, where set, replaces the steps down from 80.
 	Quality int
@@ -55,18 +55,23 @@ type Tiler struct {
 	Alpha bool
 }
 
-// Cut asks pixelsOf for each tile of a picture of that size.
-func (t Tiler) Cut(size image.Point, pixelsOf func(image.Rectangle) (*image.NRGBA, error)) (tiles []Tile, tiling Tiling, err error) {
+// Cut has fill draw each tile of a picture of that size. The bounds of a tile are its place in the picture.
+func (t Tiler) Cut(size image.Point, fill func(tile *image.NRGBA) error) (tiles []Tile, tiling Tiling, err error) {
 	places, total := tilePlaces(size)
 	tiling = Tiling{Total: total, Captured: len(places), Truncated: len(places) < total, PageHeight: size.Y, CapturedHeight: places[len(places)-1].Max.Y}
+	// Tiles differ by a pixel at most, so one buffer serves all.
+	pixels := make([]byte, 4*(places[0].Dx()+1)*(places[0].Dy()+1))
 	for _, place := range places {
-		picture, err := pixelsOf(place)
-		if err != nil {
+		picture := &image.NRGBA{Pix: pixels, Stride: 4 * place.Dx(), Rect: place}
+		if err := fill(picture); err != nil {
 			return nil, tiling, err
 		}
 		tile, err := t.encode(picture)
 		if err != nil {
 			return nil, tiling, err
+		}
+		if tile.Format == "jpeg" {
+			t.Format = "jpeg" // The rest are much like it, and trying each as a PNG takes time.
 		}
 		if tiles = append(tiles, tile); len(tile.Data) > TileBytes {
 			tiling.Oversize++
@@ -85,11 +90,11 @@ func Tiles(data []byte) ([]Tile, Tiling, error) {
 	if err != nil {
 		return nil, Tiling{}, fault.New(fault.File, "cannot read the picture: %w", err)
 	}
-	return Tiler{}.Cut(whole.Bounds().Size(), func(place image.Rectangle) (*image.NRGBA, error) {
-		part := image.NewRGBA(place)
+	return Tiler{}.Cut(whole.Bounds().Size(), func(tile *image.NRGBA) error {
+		part, place := (*image.RGBA)(tile), tile.Rect
 		draw.Draw(part, place, image.White, image.Point{}, draw.Src)
 		draw.Draw(part, place, whole, whole.Bounds().Min.Add(place.Min), draw.Over)
-		return (*image.NRGBA)(part), nil
+		return nil
 	})
 }
 
@@ -121,7 +126,7 @@ func (t Tiler) encode(picture *image.NRGBA) (Tile, error) {
 	if t.Format != "jpeg" {
 		err := WritePNG(&data, picture.Rect.Size(), t.Alpha, OneBand(picture))
 		if err != nil || data.Len() <= TileBytes || t.Format == "png" || t.Alpha {
-			return Tile{picture.Rect, "png", data.Bytes()}, err
+			return Tile{picture.Rect, "png", bytes.Clone(data.Bytes())}, err
 		}
 	}
 	qualities := []int{80, 60, 40}
@@ -138,5 +143,5 @@ func (t Tiler) encode(picture *image.NRGBA) (Tile, error) {
 			break
 		}
 	}
-	return Tile{picture.Rect, "jpeg", data.Bytes()}, nil
+	return Tile{picture.Rect, "jpeg", bytes.Clone(data.Bytes())}, nil
 }
