@@ -2,125 +2,114 @@ package audit
 
 import (
 	"bufio"
+	"cmp"
 	_ "embed"
-	"encoding/base64"
 	"fmt"
-	"html/template"
-	"image"
-	"image/png"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
 )
 
-//go:embed report.html
-var reportHTML string
+//go:embed report.css
+var reportCSS string
 
-// The size of the piece of screenshot beside a finding.
-const closeUpWidth, closeUpHeight = 375, 130
+const htmlStart = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+`
 
-// place is where a finding's first element is on a viewport's screenshot, in CSS pixels.
-type place struct {
-	X        float64 `json:"x"`
-	Y        float64 `json:"y"`
-	Width    float64 `json:"width"`
-	Height   float64 `json:"height"`
-	viewport string
-}
-
-type htmlPage struct {
-	*Report
-	Shots []htmlShot
-	Cards []htmlCard
-}
-
-type htmlShot struct {
-	Viewport
-	Index, PictureWidth, PictureHeight int
-}
-
-type htmlCard struct {
-	Finding
-	About   rule
-	IsNew   bool
-	CloseUp *htmlCloseUp
-}
-
-// htmlCloseUp shows a piece of a screenshot by shifting it behind a window, so that each picture is embedded once.
-type htmlCloseUp struct {
-	Shot, Left, Top, Width int
-	// Spot is the element within the window, whose rest is dimmed.
-	Spot image.Rectangle
-}
-
-// writeHTML writes one page that needs no other file and runs no script.
+// writeHTML writes one page that needs no other file and runs no script. Errors of writing show when out is flushed.
 func (r *Report) writeHTML(w io.Writer, folder string) error {
-	layout, err := template.New("").Parse(reportHTML)
-	if err != nil {
-		return err
-	}
 	out := bufio.NewWriter(w)
-	page := htmlPage{Report: r}
-	if err := layout.ExecuteTemplate(out, "head", page); err != nil {
-		return err
-	}
-	for _, viewport := range r.Viewports {
-		shot := htmlShot{Viewport: viewport, Index: len(page.Shots)}
-		if err := shot.embed(out, filepath.Join(folder, viewport.Screenshot)); err != nil {
+	title := cmp.Or(r.Title, r.URL)
+	_, _ = fmt.Fprintf(out, "%s<title>Audit of %s</title>\n<style>\n%s</style>\n", htmlStart, html.EscapeString(title), reportCSS)
+	shots := make([]shot, len(r.Viewports))
+	screens := el("div.screens")
+	for i, viewport := range r.Viewports {
+		shots[i] = shot{Viewport: viewport, class: fmt.Sprint("shot-", i)}
+		if err := shots[i].embed(out, filepath.Join(folder, viewport.Screenshot)); err != nil {
 			return fmt.Errorf("embedding %s: %w", viewport.Screenshot, err)
 		}
-		page.Shots = append(page.Shots, shot)
+		screens.AppendChild(shots[i].figure())
 	}
-	for _, finding := range r.Findings {
-		page.Cards = append(page.Cards, htmlCard{
-			Finding: finding,
-			About:   rules[rank(finding.Rule)],
-			IsNew:   r.Baseline != nil && slices.ContainsFunc(r.Baseline.New, finding.hasSameCause),
-			CloseUp: closeUp(finding.places, page.Shots),
-		})
-	}
-	if err := layout.ExecuteTemplate(out, "body", page); err != nil {
+	body := el("body",
+		el("header", el("p.soft", "Page audit"), el("h1", el("bdi", title)), el("p.soft", r.URL), el("ul.tally", r.counters())),
+		el("main", el("h2", "The page at each width"), screens, r.fixedList(), el("h2", "Findings"), r.cards(shots)))
+	if err := html.Render(out, body); err != nil {
 		return err
 	}
 	return out.Flush()
 }
 
-// embed streams a picture into a style rule and notes its size. Errors of writing show when out is flushed.
-func (s *htmlShot) embed(out *bufio.Writer, path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
+func (r *Report) counters() []*html.Node {
+	counter := func(count int, tone Severity, label string) *html.Node {
+		if count == 0 {
+			tone = "good"
+		}
+		return el("li."+string(tone), el("b", count), " ", label)
 	}
-	defer func() { _ = file.Close() }()
-	_, _ = fmt.Fprintf(out, "<style>.shot-%d{background-image:url(data:image/png;base64,", s.Index)
-	encoder := base64.NewEncoder(base64.StdEncoding, out)
-	size, err := png.DecodeConfig(io.TeeReader(file, encoder))
-	if err != nil {
-		return err
+	errors, warnings := r.Count(Error), r.Count(Warning)
+	counters := []*html.Node{counter(errors, Error, pluralNoun(errors, "Error")), counter(warnings, Warning, pluralNoun(warnings, "Warning"))}
+	if b := r.Baseline; b != nil {
+		counters = append(counters, counter(len(b.Fixed), "good", "Fixed"), counter(len(b.New), Error, "New"), counter(len(b.Remaining), Warning, "Remaining"))
 	}
-	s.PictureWidth, s.PictureHeight = size.Width, size.Height
-	if _, err := io.Copy(encoder, file); err != nil {
-		return err
-	}
-	_ = encoder.Close()
-	_, _ = out.WriteString(")}</style>\n")
-	return nil
+	return counters
 }
 
-func closeUp(places []place, shots []htmlShot) *htmlCloseUp {
-	for _, at := range places {
-		for _, shot := range shots {
-			if shot.Name != at.viewport || int(at.Y) >= shot.PictureHeight {
-				continue
-			}
-			const labelRoom = 24
-			left := int(at.X) - max(8, (closeUpWidth-int(at.Width))/2)
-			top := int(at.Y) - max(labelRoom, (closeUpHeight-int(at.Height))/2)
-			shift := image.Pt(-max(0, min(left, shot.PictureWidth-closeUpWidth)), -max(0, min(top, shot.PictureHeight-closeUpHeight)))
-			spot := image.Rect(int(at.X), int(at.Y), int(at.X+at.Width), int(at.Y+at.Height)).Inset(-2).Add(shift)
-			return &htmlCloseUp{Shot: shot.Index, Left: shift.X, Top: shift.Y, Width: shot.Width, Spot: spot}
-		}
+func (r *Report) fixedList() []*html.Node {
+	if r.Baseline == nil || len(r.Baseline.Fixed) == 0 {
+		return nil
 	}
-	return nil
+	list := el("ul.fixed")
+	for _, finding := range r.Baseline.Fixed {
+		list.AppendChild(el("li", el("b", finding.Rule), " ", el("code", finding.Selector), " ", el("span.soft", finding.Message)))
+	}
+	return []*html.Node{el("h2", "Fixed since the baseline"), list}
+}
+
+func (r *Report) cards(shots []shot) (cards []*html.Node) {
+	for _, finding := range r.Findings {
+		isNew := r.Baseline != nil && slices.ContainsFunc(r.Baseline.New, finding.hasSameCause)
+		cards = append(cards, finding.card(isNew, shots))
+	}
+	if len(cards) == 0 {
+		cards = append(cards, el("p", "Nothing was found at these widths."))
+	}
+	if len(r.CutShort) > 0 {
+		cards = append(cards, el("p.soft", r.cutShortNote()))
+	}
+	return cards
+}
+
+func (f *Finding) card(isNew bool, shots []shot) *html.Node {
+	about, severity := rules[rank(f.Rule)], string(f.Severity)
+	if isNew {
+		severity = "new " + severity
+	}
+	where := fmt.Sprintf(" · %s · at %s px", f.Rule, strings.ReplaceAll(joinWidths(f.Widths), ",", ", "))
+	if f.Count > 1 {
+		where += fmt.Sprintf(" · %d times", f.Count)
+	}
+	var facts []*html.Node
+	fact := func(name string, content ...any) { facts = append(facts, el("dt", name), el("dd", content...)) }
+	if f.Selector != "" {
+		selectors := []*html.Node{el("code", f.Selector)}
+		for _, selector := range f.Also {
+			selectors = append(selectors, el("code.soft", selector))
+		}
+		fact("Element", selectors)
+	}
+	fact("Found", f.Message)
+	if f.CSS != nil {
+		fact("CSS", el("code", f.CSS.Property, ": ", f.CSS.Value), el("span.soft", " in ", f.CSS.File))
+	}
+	fact("Fix", about.Advice)
+	return el("article."+string(f.Severity),
+		el("div", el("p.kind.soft", el("b", severity), where), el("h3", about.Heading), el("dl", facts)),
+		firstCloseUp(f.places, shots))
 }

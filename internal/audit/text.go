@@ -77,7 +77,7 @@ func (r *Report) render(entries, left []entry, withAlso bool) string {
 		lines = append(lines, fmt.Sprintf("… and %d more (%s): --json or --out lists all", len(left), strings.Join(names, ", ")))
 	}
 	if len(r.CutShort) > 0 {
-		lines = append(lines, "These rules stopped at their limit, so there may be more: "+strings.Join(r.CutShort, ", "))
+		lines = append(lines, r.cutShortNote())
 	}
 	if vitals := r.worstVitals(); vitals != nil {
 		lines = append(lines, vitals.String())
@@ -107,6 +107,10 @@ func (e entry) line(withAlso bool) string {
 		line += fmt.Sprintf(" (+%d more)", more)
 	}
 	return line
+}
+
+func (r *Report) cutShortNote() string {
+	return "These rules stopped at their limit, so there may be more: " + strings.Join(r.CutShort, ", ")
 }
 
 // Tally counts the findings in words.
@@ -155,10 +159,14 @@ func joinWidths(widths []int) string {
 }
 
 func plural(count int, noun string) string {
+	return fmt.Sprintf("%d %s", count, pluralNoun(count, noun))
+}
+
+func pluralNoun(count int, noun string) string {
 	if count != 1 {
-		noun += "s"
+		return noun + "s"
 	}
-	return fmt.Sprintf("%d %s", count, noun)
+	return noun
 }
 
 func shorten(text string, most int) string {
