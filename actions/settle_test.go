@@ -76,6 +76,7 @@ func TestEndlessActivityIsNotWaitedFor(t *testing.T) {
 		w.Header().Set("Cache-Control", "no-store")
 		_, _ = w.Write([]byte("ok"))
 	})
+	site.Handle("/worker.js", browsertest.Reply(0, "text/javascript", "fetch('/beat')"))
 	site.Handle("/events", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
 		_ = http.NewResponseController(w).Flush()
@@ -87,6 +88,7 @@ func TestEndlessActivityIsNotWaitedFor(t *testing.T) {
 		"<script>setInterval(() => fetch('/beat'), 100)</script>",
 		"<script>(function poll() { fetch('/beat?' + Date.now()).then(r => r.text()).then(() => setTimeout(poll, 100)) })()</script>",
 		"<script>(function spin() { requestAnimationFrame(spin) })()</script>",
+		"<script>new SharedWorker('/worker.js'); new Worker('/worker.js'); new Worker('/absent.js'); navigator.serviceWorker.register('/worker.js')</script>",
 		"<iframe sandbox srcdoc='<p>No scripts'></iframe>",
 	} {
 		if opened := must(s.Open(t.Context(), actions.OpenInput{URL: site.Page("/", "<p>Content</p>"+html), Common: actions.Common{Settle: patience}}))(t); opened.Notes != nil {

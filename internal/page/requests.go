@@ -1,12 +1,15 @@
 package page
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
 )
 
 // scriptGrace covers the gap between a late script's last byte and its run, which no event marks.
@@ -93,6 +96,9 @@ func (t *Tab) followRequests(target *Target) {
 	target.Session.OnRaw("Network.requestWillBeSent", func(params json.RawMessage) {
 		event := gjson.ParseBytes(params)
 		t.context.update(func() { t.requestBegan(target, event) })
+		if target.Type != WorkerTarget && event.Get("loaderId").Str == "" {
+			t.forgetIfSharedWorker(event.Get("requestId").Str)
+		}
 	})
 	follow("Network.responseReceived", t.requestAnswered)
 	follow("Network.loadingFinished", func(r *request, event gjson.Result) { t.requestEnded(r, event.Get("encodedDataLength").Int()) })
@@ -106,6 +112,16 @@ func (t *Tab) followRequests(target *Target) {
 			}
 		}
 		t.requestEnded(r, -1)
+	})
+}
+
+// forgetIfSharedWorker drops the request for a shared worker's script, whose end only that worker's session hears.
+// Such a request has the worker's id.
+func (t *Tab) forgetIfSharedWorker(id string) {
+	t.context.conn.Browser().Then(context.Background(), "Target.getTargetInfo", cdpclient.Params{"targetId": id}, func(reply json.RawMessage, _ error) {
+		if gjson.GetBytes(reply, "targetInfo.type").Str == "shared_worker" {
+			t.context.update(func() { delete(t.requests.open, id); t.requests.stir() })
+		}
 	})
 }
 
