@@ -27,8 +27,12 @@ func TestRulesHoldForEveryWayOut(t *testing.T) {
 		holds(t, w.s, "document.title", "Sink")
 		mentions(t, w.network(actions.NetworkInput{Failed: true}), "/sink?img - private.test has the private", "/sink?socket - private.test has")
 		mentions(t, w.console(actions.ConsoleInput{}), "--allow does not name it", "!MULTIPLE")
-		evalJSON(t, w.s, "!open('"+w.private+"/sink?popup')")
+		evalJSON(t, w.s, "const popup = open('"+w.private+`/sink?popup');
+			const loaded = () => { try { return !popup.document } catch { return true } };
+			while (!loaded()) await new Promise(done => setTimeout(done, 20));
+			popup.close()`)
 		w.failToOpen(w.site+"/go?"+w.private+"/sink?redirect", "blocked", "--allow private.test")
+		w.open(w.site + "/missing") // Chrome would load its error page again, once the rules allow that.
 		if err := w.s.SetRules([]string{"*.test"}, []string{"friend.test"}); err != nil {
 			t.Fatal(err)
 		}
@@ -52,6 +56,10 @@ func TestLocalhostIsOpenOnlyToItsOwnPages(t *testing.T) {
 		w.tryAll(w.URL)
 		must(w.s.Back(t.Context(), actions.MoveInput{}))(t)
 		w.failToOpen(w.site+"/go?"+w.URL+"/sink?redirect", "blocked", "closed to other sites", "--allow localhost")
+		evalJSON(t, w.s, "location.reload()") // As a whole Chrome does on its own.
+		browsertest.Eventually(t, "the reload's refusal", func() bool {
+			return strings.Count(w.network(actions.NetworkInput{Failed: true}), "/sink?redirect -") > 1
+		})
 		w.Page("/leave", "<meta name=referrer content=no-referrer><script>location = '"+w.URL+"/sink?script'</script>")
 		w.failToOpen(w.site+"/leave", "blocked", "closed to other sites")
 		w.open(w.URL + "/go?" + w.Other + "/sink?page")
@@ -66,7 +74,9 @@ func TestLocalhostIsOpenOnlyToItsOwnPages(t *testing.T) {
 
 func TestLocalhostOverTLS(t *testing.T) {
 	inBothModes(t, func(t *testing.T, w *world) {
-		secure := httptest.NewUnstartedServer(http.HandlerFunc(w.sink))
+		onlySink := http.NewServeMux()
+		onlySink.HandleFunc("/sink", w.sink)
+		secure := httptest.NewUnstartedServer(onlySink)
 		secure.Config.ErrorLog = log.New(io.Discard, "", 0)
 		secure.StartTLS()
 		t.Cleanup(secure.Close)
@@ -182,7 +192,12 @@ func TestHeadersAndCredentialsStayWithTheirOrigin(t *testing.T) {
 		for _, origin := range []string{w.site, w.URL} {
 			status := func(origin, credentials string) int {
 				in := actions.OpenInput{URL: origin + "/staff", Emulation: actions.Emulation{Credentials: credentials}}
-				return must(w.s.Open(t.Context(), in))(t).Status
+				opened, err := w.s.Open(t.Context(), in)
+				if err != nil {
+					failsWith(t, err, "navigation_failed", "HTTP 401", "--credentials")
+					return http.StatusUnauthorized
+				}
+				return opened.Status
 			}
 			if got := fmt.Sprint(status(origin, ""), status(origin, "ada:no"), status(origin, "ada:p:w"), status(w.friend, "")); got != "401 401 200 401" {
 				t.Errorf("%s: the statuses are %s", origin, got)
@@ -197,6 +212,8 @@ func TestHeadersAndCredentialsStayWithTheirOrigin(t *testing.T) {
 			}
 			w.sank("page", "popup", "own", "away")
 		}
+		w.open(w.friend + "/missing")
+		holds(t, w.s, "fetch('/staff').then(r => r.status)", http.StatusUnauthorized)
 	})
 }
 
@@ -246,6 +263,15 @@ func TestLocalFileByItsPath(t *testing.T) {
 		w.open(w.site + "/sink")
 		holds(t, w.s, "fetch('"+opened.URL+"', {mode: 'no-cors'}).then(() => 'came', () => 'refused')", "refused")
 	})
+}
+
+func TestCloseLocalhostLeavesOnlyWhatIsAllowed(t *testing.T) {
+	t.Parallel()
+	closed, allowed := browsertest.NewSite(t), browsertest.NewSite(t)
+	w := newWorld(t, actions.Config{CloseLocalhost: true, Allow: []string{allowed.URL}})
+	w.open(allowed.Page("/", "allowed"))
+	holds(t, w.s, "fetch('"+closed.URL+"', {mode: 'no-cors'}).then(() => 'came', () => 'refused')", "refused")
+	w.failToOpen(closed.URL, "blocked", "server's own machine")
 }
 
 func TestAutoFallsBackAndSaysSoOnce(t *testing.T) {

@@ -3,6 +3,7 @@ package intercept
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/vera-browser/vera-browser/internal/egress"
@@ -18,6 +19,9 @@ type tabState struct {
 	logins logins // a passing tab's own
 	// visitedElsewhere are the frames that have asked for another site's document.
 	visitedElsewhere recent
+	// lastWasOwn is the verdict on the top frame's last request for localhost. It holds for the error
+	// page that may have followed, which bears that URL and which Chrome reloads on its own.
+	lastWasOwn atomic.Bool
 
 	mu       sync.Mutex // guards the rest
 	expected egress.Host
@@ -95,15 +99,19 @@ func awaitOwnFrame(ctx context.Context, p *paused) bool {
 	return false
 }
 
+func showsRefusal(frame *page.Frame) bool {
+	return frame.Parent() == nil && frame.Tab().LoadErr() != nil && !page.State[tabState](frame.Tab()).lastWasOwn.Load()
+}
+
 // isOwnFrame gives a document with no address of its own to whoever made its frame.
 func isOwnFrame(frame *page.Frame) bool {
 	if frame == nil {
 		return false
 	}
-	if host, ok := egress.HostOf(frame.URL()); ok {
-		return host.IsLocal()
-	}
 	tab := frame.Tab()
+	if host, ok := egress.HostOf(frame.URL()); ok {
+		return host.IsLocal() && !showsRefusal(frame)
+	}
 	switch {
 	case page.State[tabState](tab).visitedElsewhere.has(frame.ID()):
 		return false

@@ -1,6 +1,7 @@
 package intercept
 
 import (
+	"encoding/json"
 	"maps"
 	"net/http"
 	"net/url"
@@ -8,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/egress"
@@ -161,4 +164,18 @@ func (f *fence) authenticate(target *page.Target, asked *challenge) {
 			WithHint("give them as --proxy http://USER:PASSWORD@HOST:PORT"))
 	}
 	target.Session.Go(f.life, "Fetch.continueWithAuth", cdpclient.Params{"requestId": asked.RequestID, "authChallengeResponse": response})
+}
+
+// followPrompts turns Fetch on for good where a request waits at a prompt that nobody can see.
+// The headless shell has no prompts. That request stays open, but the next gets its 401.
+func (f *fence) followPrompts(target *page.Target) {
+	if strings.HasPrefix(target.Context.Product(), "Headless") {
+		return
+	}
+	target.Session.OnRaw("Network.responseReceivedExtraInfo", func(event json.RawMessage) {
+		if gjson.GetBytes(event, "statusCode").Int() == http.StatusUnauthorized &&
+			strings.Contains(strings.ToLower(gjson.GetBytes(event, "headers").Raw), `"www-authenticate"`) && !f.prompts.Swap(true) {
+			f.refresh()
+		}
+	})
 }

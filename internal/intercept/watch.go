@@ -74,6 +74,9 @@ func (f *fence) requested(target *page.Target, id string, event gjson.Result) {
 		document, hasHost := egress.HostOf(event.Get("documentURL").Str)
 		asker = ownIf(document.IsLocal() || !hasHost && target.Tab != nil && isOwnFrame(target.Tab.Frame(frameID)))
 	}
+	if navigates && frameID == target.Tab.Main().ID() {
+		page.State[tabState](target.Tab).lastWasOwn.Store(asker == egress.Own)
+	}
 	if asker == egress.Own {
 		f.markLocalTLS(address)
 	}
@@ -85,6 +88,9 @@ func (f *fence) requested(target *page.Target, id string, event gjson.Result) {
 
 // navigator says who began a navigation. Without a referrer, any frame in sight may have.
 func navigator(tab *page.Tab, frameID, referrer string) egress.Asker {
+	if showsRefusal(tab.Main()) {
+		return egress.Stranger
+	}
 	suspects := tab.Frames()
 	if frame := tab.Frame(frameID); frame != nil && frame.Parent() != nil {
 		suspects = []*page.Frame{frame}

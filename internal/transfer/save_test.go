@@ -12,7 +12,7 @@ import (
 func TestSafeName(t *testing.T) {
 	for name, want := range map[string]string{
 		"report.csv": "report.csv", "../../etc/passwd": "passwd", `C:\a\b.txt`: "b.txt", "..": "download", "": "download", ".bashrc": "bashrc",
-		"-rf": "rf", "a\x1b[0m\n.txt": "a_[0m_.txt", "fdp\u202e.exe": "fdp_.exe", "日本.pdf": "日本.pdf", "a:b. ": "a_b",
+		"-rf": "rf", "a\x1b[0m\n.txt": "a_[0m_.txt", "fdp\u202e.exe": "fdp_.exe", "日本.pdf": "日本.pdf", "a:b .": "a_b",
 		strings.Repeat("é", 300) + ".tar.gz": strings.Repeat("é", 100) + ".tar.gz",
 	} {
 		if got := safeName(name); got != want {

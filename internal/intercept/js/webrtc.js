@@ -14,6 +14,7 @@ function fenceWebRTC() {
   traps.construct = (_, args, subclass) => construct(Native, [fenced(args[0])], subclass);
   const Fenced = new Proxy(Native, traps);
   const setConfiguration = Native.prototype.setConfiguration;
+  /** @param {RTCConfiguration} [config] */
   Native.prototype.setConfiguration = function (config) {
     apply(setConfiguration, this, [fenced(config)]);
   };
