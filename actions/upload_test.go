@@ -6,9 +6,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/vera-browser/vera-browser/actions"
+	"github.com/vera-browser/vera-browser/internal/browsertest"
 )
 
 func TestUpload(t *testing.T) {
@@ -38,7 +40,9 @@ func TestUpload(t *testing.T) {
 			return w.s.Upload(t.Context(), actions.UploadInput{Target: target, Files: files})
 		}
 
-		mentions(t, must(upload("#one", picture))(t).String(), "uploaded mé.png (4194305 bytes)", "POST 200")
+		mentions(t, must(upload("#one", picture))(t).String(), "uploaded mé.png (4194305 bytes)", "request: POST")
+		browsertest.Eventually(t, "the server's answer", func() bool { return !strings.Contains(w.network(actions.NetworkInput{}), "POST pending") })
+		mentions(t, w.network(actions.NetworkInput{}), "POST 200")
 		mentions(t, must(upload("text=Attach", picture, empty))(t).String(), "!chooser opened")
 		holds(t, w.s, "chosen", []string{"mé.png image/png 4194305", "empty  0"})
 		mentions(t, must(w.s.Click(t.Context(), actions.ClickInput{Target: "text=Attach"}))(t).String(), "chooser opened")

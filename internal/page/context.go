@@ -132,8 +132,9 @@ func (c *Context) open(ctx context.Context, t *Tab) (*Tab, error) {
 	c.update(func() {
 		// Sent under the lock and whatever becomes of ctx, so that expected keeps the order of the wire.
 		c.expected = append(c.expected, t)
+		// A whole Chrome never answers a screenshot of a tab that is behind another in its window.
 		create = c.conn.Browser().Go(context.WithoutCancel(ctx), "Target.createTarget",
-			cdpclient.Params{"url": "about:blank", "browserContextId": c.id})
+			cdpclient.Params{"url": "about:blank", "browserContextId": c.id, "newWindow": true})
 	})
 	err := create.Wait(ctx, nil)
 	if err != nil && ctx.Err() == nil {
