@@ -57,6 +57,7 @@ func (r *Report) CompareWith(earlier *Report) {
 		switch {
 		case slices.ContainsFunc(r.Findings, finding.continues):
 		case r.wouldShow(finding):
+			finding.Widths = slices.DeleteFunc(slices.Clone(finding.Widths), func(width int) bool { return !slices.Contains(r.widths(), width) })
 			comparison.Fixed = append(comparison.Fixed, finding)
 		default:
 			comparison.Unchecked = append(comparison.Unchecked, finding)

@@ -72,7 +72,7 @@ func TestPageTextCannotForgeALine(t *testing.T) {
 func TestBaseline(t *testing.T) {
 	faint, stillFaint := found(Warning, "contrast", "#hint"), found(Warning, "contrast", "#hint")
 	faint.Cause, stillFaint.Cause = "#ccc on #fff", "#aaa on #fff"
-	before := Merge([]View{viewAt(375, found(Error, "overflow", "#hero"), faint), viewAt(1280, found(Error, "overlap", "#price"))})
+	before := Merge([]View{viewAt(375, found(Error, "overflow", "#hero"), faint), viewAt(1280, found(Error, "overflow", "#hero"), found(Error, "overlap", "#price"))})
 	after := Merge([]View{viewAt(375, stillFaint, found(Error, "covered", "#buy"))})
 	after.CompareWith(before)
 	for want, got := range map[string][]Finding{

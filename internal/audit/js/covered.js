@@ -125,6 +125,8 @@ function auditLastingCover(scene, box, rect) {
       if (!stack.includes(box.el)) continue;
       const top = scene.boxOf.get(stack[0].closest('svg') ?? stack[0]);
       if (!top || auditContains(box, top) || auditContains(top, box)) return undefined;
+      // Scrolling cannot part two things that move together.
+      if (top.layer === box.layer) return top;
       cover ??= top;
     }
     return cover;
