@@ -46,13 +46,13 @@ func (b *taskBrowser) describeActions() string {
 	var lines []string
 	for _, action := range taskActions() {
 		op := Lookup(action[0])
-		line := "- " + op.Name + ": " + op.Summary + "."
+		words := []string{"- " + op.Name + ": " + op.Summary + "."}
 		for _, f := range op.Fields() {
 			if slices.Contains(action[1:], f.Name) {
-				line += " " + describeField(f)
+				words = append(words, describeField(f))
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	if b.mayPicture {
 		lines = append(lines, "- screenshot: See a picture of the screen, with the refs drawn on, where the outline does not tell enough.")

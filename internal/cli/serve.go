@@ -38,7 +38,7 @@ func mcpCommand() command {
 		}),
 		run: func(ctx context.Context, inv *invocation) daemon.Reply {
 			inv.JSON = false                                          // stdout is the protocol's
-			return failure(inv.serveMCP(ctx, *inv.input.(*mcpInput))) //nolint:errcheck // made by NewInput
+			return failure(inv.serveMCP(ctx, *inv.input.(*mcpInput)))
 		},
 	}
 }
@@ -96,7 +96,7 @@ func toolCommand() command {
 			caller, clearProgress := inv.caller()
 			defer clearProgress()
 			box := tools.New(tools.Options{Set: tools.GoClaw, Config: inv.config(), Caller: caller, Remote: inv.runForTool})
-			result := box.Call(ctx, "browser", json.RawMessage(inv.input.(*toolInput).Call)) //nolint:errcheck // made by NewInput
+			result := box.Call(ctx, "browser", json.RawMessage(inv.input.(*toolInput).Call))
 			if result.Err != nil {
 				return daemon.Reply{Err: result.Err, Notes: result.Notes}
 			}

@@ -64,7 +64,7 @@ func newServer(version string, listing *tools.Toolbox, clientOf func(*sdk.Server
 	server := sdk.NewServer(&sdk.Implementation{Name: "vera-browser", Version: version}, &sdk.ServerOptions{
 		Instructions: tools.Instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
-		RootsListChangedHandler: func(_ context.Context, request *sdk.RootsListChangedRequest) { //nolint:staticcheck // today's clients have roots
+		RootsListChangedHandler: func(_ context.Context, request *sdk.RootsListChangedRequest) {
 			if c := clientOf(request.Session); c != nil {
 				c.roots.forget()
 			}

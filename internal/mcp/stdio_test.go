@@ -154,17 +154,22 @@ func TestRootsProgressAndCancellation(t *testing.T) {
 	call(t, session, "Hello", "browser_snapshot", `{}`) // The tab is free again.
 }
 
-func TestToolCommandSharesTheShellsSession(t *testing.T) {
+func TestCommandsShareTheShellsSession(t *testing.T) {
 	t.Parallel()
 	site, first := browsertest.NewSite(t), program(t)
+	first.Env = append(first.Env, "VERA_BROWSER_URL="+browsertest.URL(t))
 	run := func(stdin string, args ...string) (stdout string, status int) {
 		command := exec.Command(os.Args[0], args...)
-		command.Env, command.Dir, command.Stdin = append(first.Env, "VERA_BROWSER_URL="+browsertest.URL(t)), first.Dir, strings.NewReader(stdin)
+		command.Env, command.Dir, command.Stdin = first.Env, first.Dir, strings.NewReader(stdin)
 		output, _ := command.Output()
 		return strings.TrimSpace(string(output)), command.ProcessState.ExitCode()
 	}
 	defer run("", "close")
-	url := site.Page("/", `<title>Form</title><input id=a type=password><script>console.log("hi")</script>`)
+	model := provider.OpenAI(t, provider.Say("A form."), provider.Say(`["Form"]`), provider.Say(`{"action":"give_up","reason":"sold out"}`))
+	for name, value := range model.Env() {
+		first.Env = append(first.Env, name+"="+value)
+	}
+	url := site.Page("/", `<title>Form</title><h1>Form</h1><input id=a type=password><script>console.log("hi")</script>`)
 	for _, step := range []struct {
 		stdin  string
 		args   []string
@@ -182,6 +187,9 @@ func TestToolCommandSharesTheShellsSession(t *testing.T) {
 		{"", []string{"tool", "--json", `{"action":"snapshot","reveal":true}`}, `"code":"blocked"`, 1},
 		{"", []string{"tool", "--json", `{"action":"screenshot","out":"../a.png"}`}, `"code":"blocked"`, 1},
 		{"", []string{"tool", `{"action":`}, "", 2},
+		{"", []string{"look", "What is it?"}, "A form.", 0},
+		{"", []string{"extract", url, "the headings", "--schema", `{"type":"array"}`}, `["Form"]`, 0},
+		{"", []string{"task", "Buy", "--json"}, `"usage":{"requests":1,`, 1},
 		{"", []string{"tool", `{"action":"stop"}`}, "closed", 0},
 		{"", []string{"status"}, "not running", 0},
 	} {
