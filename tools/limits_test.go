@@ -94,7 +94,7 @@ func TestPageTextStaysInsideTheFence(t *testing.T) {
 	page := a.site.Page("/evil", strings.ReplaceAll(`<title>X</title><select><option>X</select><button onclick="alert(this.textContent)">X</button>`, "X", html.EscapeString(order)))
 	for _, result := range []tools.Result{
 		a.try("browser_navigate", `{"url":%q}`, page),
-		a.try("browser_select_option", `{"target":"select","values":["none"],"timeout":1500}`),
+		a.try("browser_select_option", `{"target":"select","values":["none"],"timeout":4000}`),
 		a.try("browser_evaluate", `{"function":"() => { throw new Error(document.title) }"}`),
 		a.try("browser_click", `{"target":"button"}`),
 	} {

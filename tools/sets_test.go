@@ -52,7 +52,7 @@ func TestGoClaw(t *testing.T) {
 	a.has(a.call("browser", `{"action":"tabs"}`), "#.title", `["Next","Shop"]`)
 	a.call("browser", `{"action":"close"}`)
 	a.has(a.call("browser", `{"action":"status"}`), "tabs", "1", "url", `"`+a.site.URL+`/next"`)
-	a.fails(a.try("browser", `{"action":"act","timeoutMs":100,"request":{"kind":"click","ref":"#none"}}`), fault.NotFound)
+	a.fails(a.try("browser", `{"action":"act","timeoutMs":100,"request":{"kind":"wait","text":"Never"}}`), fault.Timeout)
 	a.fails(a.try("browser", `{"action":"act","request":{"kind":"click","ref":"p","sideways":true}}`), fault.Usage, "sideways")
 	a.fails(a.try("browser", `{"action":"fly"}`), fault.Usage, "snapshot")
 	a.call("browser", `{"action":"stop"}`)
