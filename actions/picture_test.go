@@ -16,7 +16,7 @@ import (
 
 const noMargin = `<body style="margin:0">`
 
-type rgb = color.NRGBA
+type rgb color.NRGBA
 
 var (
 	pureRed     = rgb{255, 0, 0, 255}
@@ -83,7 +83,7 @@ func onDevice(name string) actions.ScreenshotInput {
 	return actions.ScreenshotInput{Visit: actions.Visit{Emulation: actions.Emulation{Viewport: actions.List{name}}}}
 }
 
-func (p photo) colour(x, y int) rgb { return color.NRGBAModel.Convert(p.At(x, y)).(rgb) } //nolint:errcheck // the model's own type
+func (p photo) colour(x, y int) rgb { return rgb(color.NRGBAModel.Convert(p.At(x, y)).(color.NRGBA)) }
 
 func (p photo) is(width, height int) photo {
 	p.t.Helper()

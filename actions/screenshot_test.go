@@ -67,7 +67,7 @@ func TestScreenshotOfATabBehindItsPopup(t *testing.T) {
 
 func TestScreenshotShowsImagesThatDecodeLate(t *testing.T) {
 	t.Parallel()
-	site, large := browsertest.NewSite(t), image.NewPaletted(image.Rect(0, 0, 2000, 2000), color.Palette{pureRed})
+	site, large := browsertest.NewSite(t), image.NewPaletted(image.Rect(0, 0, 2000, 2000), color.Palette{color.NRGBA(pureRed)})
 	site.Handle("/large.png", func(w http.ResponseWriter, _ *http.Request) { _ = png.Encode(w, large) })
 	for _, style := range []string{"", "background:blue"} {
 		in := smallShot

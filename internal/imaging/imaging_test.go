@@ -26,7 +26,7 @@ func inBands(random *rand.Rand, picture *image.NRGBA) Bands {
 		for rest := picture.Rect; !rest.Empty(); {
 			band := rest
 			band.Max.Y = min(rest.Max.Y, rest.Min.Y+1+random.IntN(20))
-			if rest.Min.Y = band.Max.Y; !yield(picture.SubImage(band).(*image.NRGBA), nil) { //nolint:errcheck // its own type
+			if rest.Min.Y = band.Max.Y; !yield(picture.SubImage(band).(*image.NRGBA), nil) {
 				return
 			}
 		}

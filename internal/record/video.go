@@ -9,6 +9,7 @@ import (
 	"image"
 	"io"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -68,7 +69,7 @@ func (r *Recording) writeIVF(w io.Writer, size image.Point, progress func(done, 
 	// A copy of the last frame marks the end.
 	closing := r.frames[len(r.frames)-1]
 	closing.at = max(closing.at, r.length-r.interval)
-	frames := append(r.frames[:len(r.frames):len(r.frames)], closing)
+	frames := slices.Concat(r.frames, []frame{closing})
 	err := binary.Write(w, binary.LittleEndian, fileHeader{
 		Signature: [4]byte([]byte("DKIF")), Length: 32, Codec: [4]byte([]byte("MJPG")), Width: uint16(size.X), Height: uint16(size.Y),
 		TicksPerSecond: uint32(time.Second / r.interval), Tick: 1, Count: uint32(len(frames)),
