@@ -143,6 +143,20 @@ func TestFullPageOfAnAppShell(t *testing.T) {
 	})
 }
 
+func TestFullPageMovesWhatIsAtTheViewportsBottom(t *testing.T) {
+	dimmedBlue := rgb{0, 0, 204, 255}
+	backdrop := `<div style="position:fixed;inset:0;background:rgb(0 0 0 / 0.2);display:grid;place-items:center">` + slab("magenta", 100, "width:100px") + `</div>`
+	bothWays(t, func(t *testing.T, extra string) {
+		placed := noMargin + `<style>.placed, .placed > * { position: absolute; top: 0; width: 800px; height: 600px; contain: strict }</style><div class=placed>
+			<div class=placed style="width:100px;height:570px"><nav style="width:100px;height:570px;background:lime"></nav></div>
+			<main style="left:100px;width:700px;height:570px;overflow:auto">` + slab("blue", 1000) + `</main><footer style="top:570px;height:30px;background:red"></footer></div>`
+		shootPage(t, placed+extra, smallShot).is(800, 1030).runs(50, pureLime, 0, 1000).runs(700, pureBlue, 0, 1000).runs(700, pureRed, 1000, 30)
+		for _, page := range []string{placed, noMargin + slab("blue", 1000)} {
+			shootPage(t, page+backdrop+extra, smallShot).runs(700, dimmedBlue, 0, 1000).runs(400, pureMagenta, 250, 100)
+		}
+	})
+}
+
 func TestFullPageOfOtherScrollers(t *testing.T) {
 	t.Parallel()
 	shootPage(t, `<style>html { height: 100%; overflow: hidden } body { margin: 0; height: 100%; overflow: auto }</style>`+stripes(15), onDevice("iphone-se")).

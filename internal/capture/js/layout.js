@@ -4,49 +4,83 @@
 const capturePins = new Map();
 
 /**
- * Makes a pane as tall as its content, and all around it taller by as much. The viewport stays as it is, and so do its units.
+ * @param {Element} el
+ * @param {{width: number, height: number}} size of its border box
+ */
+function captureResize(el, { width, height }) {
+  captureStyle(el, { 'box-sizing': 'border-box', width: `${width}px`, height: `${height}px`, 'min-height': `${height}px`, 'max-height': `${height}px` });
+}
+
+/**
+ * Sorts the parts of an app shell by what they do when its pane grows.
+ * @param {Element} pane
+ */
+function captureShellAround(pane) {
+  const paneBox = pane.getBoundingClientRect();
+  /** @type {Map<Element, DOMRect>} the pane, what holds it and its sidebars, outermost first */
+  const growing = new Map();
+  /** @type {Map<Element, DOMRect>} */
+  const below = new Map();
+  /** @param {Node} el */
+  const visit = el => {
+    if (!(el instanceof Element) || el instanceof SVGElement || el instanceof HTMLImageElement) return;
+    const box = el.getBoundingClientRect();
+    const holdsPane = rendersInside(el, pane);
+    const beside = box.right <= paneBox.left + 1 || box.left >= paneBox.right - 1;
+    const isSidebar = beside && box.top < paneBox.top + paneBox.height / 2 && box.bottom >= paneBox.bottom - 1 && box.bottom <= innerHeight + 1;
+    if (box.height > 0 && (holdsPane || isSidebar)) growing.set(el, box);
+    else if (box.height > 0 && box.top >= paneBox.bottom - 1 && box.top < innerHeight) below.set(el, box);
+    // Where a script has placed the panes, nothing inside a sidebar follows it by itself.
+    const isPlaced = el.firstElementChild && getComputedStyle(el.firstElementChild).position === 'absolute';
+    if (el !== pane && (holdsPane || isSidebar && isPlaced)) eachRenderedChild(el, visit);
+  };
+  eachRenderedChild(document.documentElement, visit);
+  return { growing, below };
+}
+
+/**
+ * Makes a pane taller, and all around it by as much. The viewport stays as it is, and so do its units.
  * @param {Element} pane
  * @param {number} extra
  */
 function captureGrow(pane, extra) {
-  /** @param {Element} el */
-  const heightOf = el => el.getBoundingClientRect().height;
-  /** @param {Element} el @param {number} height */
-  const resize = (el, height) => captureStyle(el, {
-    'box-sizing': 'border-box', height: `${height}px`, 'min-height': `${height}px`, 'max-height': `${height}px`,
-    width: `${el.getBoundingClientRect().width}px`,
-  });
-  const paneBox = pane.getBoundingClientRect();
   const total = Math.max(captureRoot().scrollHeight, innerHeight) + extra;
-  /** @type {[Element, number][]} */
-  const growing = [];
-  for (let el = /** @type {Element | null} */ (pane); el && el !== document.documentElement; el = renderedParent(el)) {
-    if (heightOf(el) > 0) growing.push([el, heightOf(el)]);
-    // A sidebar of the same height grows along.
-    for (const sibling of el.parentElement?.children ?? []) {
-      const { top, bottom, left, right, height } = sibling.getBoundingClientRect();
-      const beside = right <= paneBox.left + 1 || left >= paneBox.right - 1;
-      if (beside && top <= paneBox.top + 1 && bottom >= paneBox.bottom - 1) growing.push([sibling, height]);
-    }
+  const { growing, below } = captureShellAround(pane);
+  /** @type {Map<Element, DOMRect>} */
+  const content = new Map();
+  eachRenderedChild(pane, child => child instanceof Element && content.set(child, child.getBoundingClientRect()));
+  for (const [el, box] of growing) {
+    const { position, top, marginTop, transform } = getComputedStyle(el);
+    if (position === 'fixed' || position === 'absolute') captureStyle(el, { top, bottom: 'auto', 'margin-top': marginTop });
+    if (position === 'fixed') captureShift(el, () => captureStyle(el, { position: 'absolute' }));
+    const before = el.getBoundingClientRect().top;
+    captureResize(el, { width: box.width, height: box.height + extra });
+    // What is centred with a transform has moved up.
+    if (transform !== 'none') captureStyle(el, { 'margin-top': `${parseFloat(marginTop) + before - el.getBoundingClientRect().top}px` });
   }
-  /** @type {[Element, number][]} */
-  const content = [];
-  eachRenderedChild(pane, child => child instanceof Element && content.push([child, heightOf(child)]));
-  for (const [el, height] of growing) {
-    const { position, top } = getComputedStyle(el);
-    if (position === 'fixed' || position === 'absolute') captureStyle(el, { top, bottom: 'auto', 'margin-top': getComputedStyle(el).marginTop });
-    if (position === 'fixed') captureShift(el, () => captureStyle(el, { position: 'absolute', 'min-height': `${height}px` }));
-  }
-  const tops = growing.map(([el]) => el.getBoundingClientRect().top);
-  for (const [el, height] of growing) resize(el, height + extra);
   captureStyle(document.documentElement, { 'min-height': `${total}px` });
-  // What is centred with a transform has moved up.
-  for (const [i, [el]] of [...growing.entries()].reverse()) {
-    const { transform, marginTop } = getComputedStyle(el);
-    if (transform !== 'none') captureStyle(el, { 'margin-top': `${parseFloat(marginTop) + tops[i] - el.getBoundingClientRect().top}px` });
+  for (const [el, box] of below) {
+    if (/absolute|fixed/.test(getComputedStyle(el).position)) captureMove(el, { x: box.x + scrollX, y: box.y + scrollY + extra });
   }
   // Content that is sized by the pane keeps its height.
-  for (const [el, height] of content.filter(([child, before]) => Math.abs(heightOf(child) - before) > 1)) resize(el, height);
+  const stretched = [...content].filter(([el, box]) => Math.abs(el.getBoundingClientRect().height - box.height) > 1);
+  for (const [el, box] of stretched) captureResize(el, box);
+}
+
+/**
+ * A modal's backdrop dims every screen, so it is drawn on to the page's end. What it holds stays in place.
+ * @param {Element} el
+ * @param {number} pageHeight
+ */
+function captureExtendBackdrop(el, pageHeight) {
+  const box = el.getBoundingClientRect();
+  const { backgroundColor, paddingBottom } = getComputedStyle(el);
+  const seeThrough = /(^rgba.*,|\/) 0\.\d+\)$/.test(backgroundColor);
+  if (!seeThrough || captureShare(el) < 0.99 || box.height >= pageHeight) return;
+  captureShift(el, () => {
+    captureStyle(el, { 'padding-bottom': `${parseFloat(paddingBottom) + pageHeight - box.height}px` });
+    captureResize(el, { width: box.width, height: pageHeight });
+  });
 }
 
 /**
@@ -113,6 +147,9 @@ function captureOpen(frameExtra, cutAt) {
 
   // Bars at the bottom go where a visitor finds them at the page's end, and so hide nothing on the way.
   for (const el of scene.sticky.filter(captureHangsFromBottom)) captureUnstick(el);
+  for (const el of new Set([...scene.fixed, ...document.body?.children ?? []])) {
+    if (/absolute|fixed/.test(getComputedStyle(el).position)) captureExtendBackdrop(el, geometry.height);
+  }
   capturePins.clear();
   for (const el of scene.fixed) {
     if (getComputedStyle(el).position !== 'fixed' || captureIsBackground(el)) continue;
@@ -159,11 +196,10 @@ function captureHoldSticky() {
   captureStyle(document.documentElement, { 'scroll-snap-type': 'none', 'overflow-anchor': 'none' });
   const places = captureScene.sticky.map(capturePlaceOf);
   // A header that shrinks on scrolling would move all below it between two screens.
-  const heights = captureScene.sticky.map(el => `${el.getBoundingClientRect().height}px`);
-  const widths = captureScene.sticky.map(el => `${el.getBoundingClientRect().width}px`);
+  const sizes = captureScene.sticky.map(el => el.getBoundingClientRect());
   for (const [i, el] of captureScene.sticky.entries()) {
     captureUnstick(el);
-    if (captureChanges) captureStyle(el, { 'box-sizing': 'border-box', width: widths[i], 'min-height': heights[i], 'max-height': heights[i] });
+    if (captureChanges) captureResize(el, sizes[i]);
   }
   const strayed = captureScene.sticky.map((el, i) => ({ el, place: places[i], now: capturePlaceOf(el) }));
   for (const { el, place, now } of strayed) if (now.x !== place.x || now.y !== place.y) captureMove(el, place);
