@@ -165,6 +165,7 @@ func TestSharedAndServiceWorkersAreUnderTheRules(t *testing.T) {
 		if holds(t, w.s, "'SharedWorker' in self", w.mode == "agent"); w.mode == "agent" {
 			evalJSON(t, w.s, "await new Promise(done => new SharedWorker('/shared.js').port.onmessage = done); 0")
 			w.sank("shared0", "sharedsocket0")
+			mentions(t, w.network(actions.NetworkInput{Filter: "shared.js"}), "unseen")
 		}
 	})
 }

@@ -118,21 +118,11 @@ func (g *Gate) Open(ctx context.Context, host Host) error {
 // Check judges a host that the browser will dial itself, by the caller's view of its name.
 func (g *Gate) Check(ctx context.Context, host Host) error {
 	rules := g.currentRules()
-	_, err := g.permitted(ctx, host, rules.allows(host, netip.Addr{}) || g.upstream.carries(host))
+	_, refusal, err := g.sift(ctx, host, rules.allows(host, netip.Addr{}) || g.upstream.carries(host))
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Code != fault.Blocked {
 		return failure.WithHint("check the name; if only the browser's network knows it, add --allow %s", host.Name)
 	}
-	if err != nil {
-		return err
-	}
-	// The browser may pick any of the addresses, so one that is forbidden spoils them all.
-	addrs, _ := g.resolver.resolve(ctx, host)
-	for _, addr := range addrs {
-		if err := rules.check(host, addr); err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(err, refusal) // The browser may pick any address, so one that is refused spoils them all.
 }
 
 // Admit judges who is asking for a host. Only localhost cares: it is for the pages that the caller
@@ -141,7 +131,7 @@ func (g *Gate) Admit(host Host, isOwn func() bool) error {
 	if !host.IsLocal() {
 		return nil
 	}
-	addrs, _ := g.resolver.resolve(context.Background(), host) // Local names need no look-up.
+	addrs, _ := g.resolver.resolve(context.Background(), host, 0) // Local names need no look-up.
 	g.mu.Lock()
 	rules, opened := g.rules, g.localOpened
 	g.mu.Unlock()
@@ -157,36 +147,42 @@ func (g *Gate) Admit(host Host, isOwn func() bool) error {
 		WithHint("open it directly; or, to let any site reach it (a sign-in that redirects back), add --allow %s", host)
 }
 
-// permitted returns the addresses of host that may be dialled. Where another party resolves the
-// name too, one that the caller does not know gives the zero address.
+// permitted returns the addresses of host that may be dialled, of which there is at least one.
 func (g *Gate) permitted(ctx context.Context, host Host, resolvedElsewhere bool) ([]netip.Addr, error) {
-	rules := g.currentRules()
+	usable, refusal, err := g.sift(ctx, host, resolvedElsewhere)
+	if len(usable) == 0 {
+		return nil, cmp.Or(err, refusal, unreachable(host, errors.New("it has no address")))
+	}
+	return usable, nil
+}
+
+// sift returns a host's usable addresses and why any other is not, or an error that rules out all.
+// Where another party resolves the name too, one that the caller does not know has the zero address.
+func (g *Gate) sift(ctx context.Context, host Host, resolvedElsewhere bool) (usable []netip.Addr, refusal, err error) {
+	rules, patience := g.currentRules(), dialTimeout
 	if err := cmp.Or(g.checkDebugPort(host, netip.Addr{}), rules.denies(host, netip.Addr{})); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	addrs, err := g.resolver.resolve(ctx, host)
-	if err != nil {
-		if resolvedElsewhere && ctx.Err() == nil {
-			return []netip.Addr{{}}, rules.checkAny(host, netip.Addr{})
-		}
-		return nil, unreachable(host, err)
+	if resolvedElsewhere {
+		patience = briefLookup
 	}
-	var usable []netip.Addr
+	addrs, err := g.resolver.resolve(ctx, host, patience)
+	if err != nil && resolvedElsewhere && ctx.Err() == nil {
+		addrs = []netip.Addr{{}}
+	} else if err != nil {
+		return nil, nil, unreachable(host, err)
+	}
 	for _, addr := range addrs {
-		if err := g.checkDebugPort(host, addr); err != nil {
-			return nil, err
+		if err := cmp.Or(g.checkDebugPort(host, addr), rules.denies(host, addr)); err != nil {
+			return nil, nil, err
 		}
-		if err := rules.denies(host, addr); err != nil {
-			return nil, err
-		}
-		if err = rules.check(host, addr); err == nil {
+		if err := rules.checkAny(host, addr); err != nil {
+			refusal = err
+		} else {
 			usable = append(usable, addr)
 		}
 	}
-	if len(usable) == 0 {
-		return nil, err
-	}
-	return usable, nil
+	return usable, refusal, nil
 }
 
 // checkAny is check for an address that may be unknown.

@@ -11,9 +11,12 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
+
+const acceptPause = 50 * time.Millisecond
 
 const (
 	challenge = "HTTP/1.1 407 Proxy Authentication Required\r\nProxy-Authenticate: Basic realm=\"vera-browser\"\r\nContent-Length: 0\r\n\r\n"
@@ -59,16 +62,21 @@ func Listen(gate *Gate, address string, onUnprimed func()) (*Proxy, error) {
 		ProbeURL: "http://" + strings.ToLower(rand.Text()) + ".invalid/", Reached: reached,
 		markReached: sync.OnceFunc(func() { close(reached) }), gate: gate, listener: listener, stop: stop, onUnprimed: onUnprimed,
 	}
-	p.serving.Go(func() {
-		for {
-			client, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			p.serving.Go(func() { p.serve(ctx, client) })
-		}
-	})
+	p.serving.Go(func() { p.accept(ctx) })
 	return p, nil
+}
+
+func (p *Proxy) accept(ctx context.Context) {
+	for ctx.Err() == nil {
+		if client, err := p.listener.Accept(); err == nil {
+			p.serving.Go(func() { p.serve(ctx, client) })
+			continue
+		}
+		select { // Most likely we are out of file descriptors, which passes.
+		case <-time.After(acceptPause):
+		case <-ctx.Done():
+		}
+	}
 }
 
 // Addr is where the proxy listens.

@@ -1,7 +1,9 @@
 package egress
 
 import (
+	"cmp"
 	"context"
+	"net"
 	"net/netip"
 	"sync"
 	"time"
@@ -11,6 +13,8 @@ const (
 	// answerLife lets the check before a navigation and the page's many connections share one look-up.
 	answerLife  = 10 * time.Second
 	mostAnswers = 512
+	// briefLookup is for a name that someone else resolves too: behind a proxy, DNS may never answer.
+	briefLookup = 2 * time.Second
 )
 
 // Lookup returns the addresses of a name.
@@ -30,7 +34,7 @@ type answer struct {
 	err   error
 }
 
-func (r *resolver) resolve(ctx context.Context, host Host) ([]netip.Addr, error) {
+func (r *resolver) resolve(ctx context.Context, host Host, patience time.Duration) ([]netip.Addr, error) {
 	addr, err := netip.ParseAddr(host.Name)
 	switch {
 	case host.IsLocal() && (err != nil || addr.Unmap().IsUnspecified()):
@@ -40,11 +44,17 @@ func (r *resolver) resolve(ctx context.Context, host Host) ([]netip.Addr, error)
 		return []netip.Addr{addr.Unmap()}, nil
 	}
 	found := r.ask(context.WithoutCancel(ctx), host.Name)
+	waiting, cancel := context.WithDeadline(ctx, found.asked.Add(patience))
+	defer cancel()
 	select {
 	case <-found.ready:
+	case <-waiting.Done():
+	}
+	select { // An answer that is there counts, however old the question.
+	case <-found.ready:
 		return found.addrs, found.err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	default:
+		return nil, cmp.Or(ctx.Err(), error(&net.DNSError{Err: "no answer in time", Name: host.Name, IsTimeout: true}))
 	}
 }
 

@@ -76,6 +76,10 @@ func (f *fence) decide(ctx context.Context, p *paused) {
 		f.handOver(ctx, p)
 		return
 	}
+	if strings.HasPrefix(p.Request.URL, "chrome-extension:") { // The browser's own PDF viewer.
+		f.resume(ctx, p, "Fetch.continueRequest", cdpclient.Params{})
+		return
+	}
 	host, _ := egress.HostOf(p.Request.URL)
 	byCaller := p.isDocument() && noteNavigation(p.target.Tab, p.FrameID, p.NetworkID, host)
 	if route := f.routeFor(p.routedMethod(), p.Request.URL); route != nil {

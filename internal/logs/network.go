@@ -2,6 +2,7 @@ package logs
 
 import (
 	"cmp"
+	"context"
 	"encoding/base64"
 	"net/http"
 	"slices"
@@ -192,6 +193,18 @@ func (l *log) requested(session *cdpclient.Session, event gjson.Result) {
 		e.hop = previous.hop + 1
 	}
 	l.begin(e)
+	if e.loader == "" && e.frame != "" {
+		go l.markIfSharedWorker(session.Conn(), e)
+	}
+}
+
+// markIfSharedWorker relies on a worker's script being asked for under the worker's own id.
+func (l *log) markIfSharedWorker(conn *cdpclient.Conn, e *exchange) {
+	ctx := context.Background()
+	reply, _ := conn.Browser().Go(ctx, "Target.getTargetInfo", cdpclient.Params{"targetId": e.protocolID}).Raw(ctx)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	e.Unseen = gjson.GetBytes(reply, "targetInfo.type").Str == "shared_worker"
 }
 
 // postedBody is empty where the body is large or holds files, and must be asked for.

@@ -32,7 +32,9 @@ type Request struct {
 	// Pending means that no response has come yet.
 	Pending bool `json:"pending,omitempty"`
 	// Cancelled means that the page gave it up, as on leaving.
-	Cancelled    bool  `json:"cancelled,omitempty"`
+	Cancelled bool `json:"cancelled,omitempty"`
+	// Unseen marks a shared worker's script, whose response only that worker hears of.
+	Unseen       bool  `json:"unseen,omitempty"`
 	Bytes        int64 `json:"bytes,omitempty"`
 	Milliseconds int   `json:"ms,omitempty"`
 }
@@ -52,6 +54,8 @@ func (r Request) String() string {
 	case r.Status != 0:
 	case r.Pending:
 		outcome = "pending"
+	case r.Unseen:
+		outcome = "unseen"
 	case r.Cancelled:
 		outcome = "cancelled"
 	default:
@@ -66,7 +70,7 @@ func (r Request) String() string {
 
 func (r Request) masked(mask redact.Masker) Request {
 	r.URL, r.Failure = mask.URL(r.URL), mask.Text(r.Failure)
-	r.Pending = r.Status == 0 && r.Failure == "" && !r.Cancelled
+	r.Pending = r.Status == 0 && r.Failure == "" && !r.Cancelled && !r.Unseen
 	r.Type = cmp.Or(r.Type, "other")
 	return r
 }

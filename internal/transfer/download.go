@@ -16,7 +16,9 @@ import (
 
 const (
 	// mostUnclaimed keeps a page from filling the caller's disk on its own.
-	mostUnclaimed  = 20
+	mostUnclaimed = 20
+	// flood is where the browser is told to refuse them itself, until the next command.
+	flood          = 100
 	mostRemembered = 100
 )
 
@@ -65,7 +67,7 @@ func (s *state) followDownloads(browserContext *page.Context, options Options) {
 	s.context, s.options = browserContext, options
 	root := browserContext.Conn().Browser()
 	if options.Folder == "" {
-		s.setBehavior(context.Background(), "deny")
+		s.setBehavior("deny")
 		return
 	}
 	if s.incoming = "/tmp/vera-browser-" + browserContext.ID(); browserContext.Conn().Link().Launched() {
@@ -86,12 +88,21 @@ func (s *state) followDownloads(browserContext *page.Context, options Options) {
 	})
 	cdpclient.On(root, "Browser.downloadWillBegin", s.willBegin)
 	cdpclient.On(root, "Browser.downloadProgress", s.progressed)
-	s.setBehavior(context.Background(), "allowAndName")
+	s.update(s.setUsualBehavior)
+}
+
+// setUsualBehavior runs under the lock.
+func (s *state) setUsualBehavior() {
+	if s.unclaimed >= flood {
+		s.setBehavior("deny")
+	} else {
+		s.setBehavior("allowAndName")
+	}
 }
 
 // setBehavior always asks for events: that switch is the connection's, which other contexts may share.
-func (s *state) setBehavior(ctx context.Context, behavior string) {
-	s.context.Conn().Browser().Go(ctx, "Browser.setDownloadBehavior", cdpclient.Params{
+func (s *state) setBehavior(behavior string) {
+	s.context.Conn().Browser().Go(context.Background(), "Browser.setDownloadBehavior", cdpclient.Params{
 		"behavior": behavior, "browserContextId": s.context.ID(), "downloadPath": s.incoming, "eventsEnabled": true,
 	})
 }
@@ -155,9 +166,12 @@ func (s *state) begin(d *download, address string) {
 		}
 	}
 	d.destination = Folder(s.options.Folder)
+	if s.unclaimed++; s.unclaimed == flood {
+		s.setUsualBehavior()
+	}
 	if d.tab.Kind() != page.Listed {
 		d.refuse(fault.New(fault.Blocked, "a page that is only looked at saves no files"))
-	} else if s.unclaimed++; s.unclaimed > mostUnclaimed {
+	} else if s.unclaimed > mostUnclaimed {
 		d.refuse(fault.New(fault.TooLarge, "the page set off more than %d downloads at once", mostUnclaimed))
 	}
 }

@@ -77,7 +77,7 @@ func (s *state) findFile(ctx context.Context, frame *page.Frame, d *download) (n
 // empty frees a file's room on the browser's disk. CDP cannot delete a file, but a download
 // of nothing under the same name replaces it.
 func (s *state) empty(ctx context.Context, frame *page.Frame, name string) {
-	defer s.setBehavior(ctx, "allowAndName")
+	defer s.update(s.setUsualBehavior)
 	ctx, cancel := context.WithTimeout(ctx, emptyingLimit)
 	defer cancel()
 	root, guid, replaced := s.context.Conn().Browser(), "", make(chan struct{})
@@ -92,7 +92,7 @@ func (s *state) empty(ctx context.Context, frame *page.Frame, name string) {
 			over()
 		}
 	})()
-	s.setBehavior(ctx, "allow")
+	s.setBehavior("allow")
 	if frame.Call(ctx, script, "downloadNothing", nil, name) == nil {
 		select {
 		case <-replaced:

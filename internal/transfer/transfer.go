@@ -75,7 +75,10 @@ func Mark(tab *page.Tab) Position {
 	s := stateOf(tab)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.unclaimed = 0
+	flooded := s.unclaimed >= flood
+	if s.unclaimed = 0; flooded {
+		s.setUsualBehavior()
+	}
 	return s.now
 }
 
