@@ -33,8 +33,8 @@ func compareText(wanted, before, now string) comparison {
 		return same
 	case numeric && wantedNumber == nowNumber:
 		return reformatted
-	case numeric && (wantedNumber < 0) != (nowNumber < 0):
-		return altered
+	case numeric && ((wantedNumber < 0) != (nowNumber < 0) || w == n && math.Abs(nowNumber) > math.Abs(wantedNumber)):
+		return altered // It has dropped the sign or the point.
 	case w == n && (w != "" || wanted == "" || now != before && now != ""):
 		return reformatted // Also an emptied field that shows its mask.
 	case now == before || n == "":
@@ -84,10 +84,13 @@ func essence(text string) string {
 	}, norm.NFKD.String(text))
 }
 
-// numberIn reads a number that may have a currency sign, a percent sign and commas between thousands.
+// numberIn reads a number that may have a currency sign, a percent sign, marks between thousands or a decimal comma.
 func numberIn(text string) (float64, bool) {
-	bare := strings.TrimFunc(strings.ReplaceAll(text, ",", ""), func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) || r == '%' })
-	number, err := strconv.ParseFloat(bare, 64)
+	bare := strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) || r == '%' })
+	if comma := strings.LastIndex(bare, ","); comma > strings.LastIndex(bare, ".") && len(bare)-comma != len(",000") {
+		bare = strings.NewReplacer(".", "", ",", ".").Replace(bare)
+	}
+	number, err := strconv.ParseFloat(strings.ReplaceAll(bare, ",", ""), 64)
 	// Longer runs of digits are card and account numbers, which a float would round.
 	return number, err == nil && math.Abs(number) < 1e15
 }

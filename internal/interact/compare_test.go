@@ -31,6 +31,7 @@ func TestWhatAPageMadeOfAText(t *testing.T) {
 		{"50", "", "10", altered},
 		{"100", "", "10", altered},
 		{"10.5", "", "10", reformatted},
+		{"1.5", "", "15", altered},
 		{"-5", "", "5", altered},
 		{"", "5", "1", altered},
 		{"Ada", "", "Guest", altered},
