@@ -116,6 +116,9 @@ func (c *call) actOnTab(ctx context.Context, tab *page.Tab, acting Acting, work 
 	case err != nil && actor.Sent() && (isContextError(err) || tab.Err() != nil):
 		err = fmt.Errorf("the input was sent, so this may have happened (%s); look before you repeat it: %w", actor.Did, err)
 	}
+	if isContextError(err) && tab.Navigating() {
+		err = fmt.Errorf("the tab is waiting for a new page, and answers nothing until that comes: %w", err)
+	}
 	result := ActionResult{Did: recorder.Masked(actor.Did), URL: c.mask.URL(tab.URL()), Fields: actor.Fields, Effects: recorder.Finish(ctx)}
 	if actor.Element.Frame != nil {
 		result.Ref = actor.Element.Ref()

@@ -19,6 +19,7 @@ func TestActionReportsWhatThePageAnswered(t *testing.T) {
 		<button id=save onclick="fetch('/save?token=dummy-token', {method: 'POST'}); fetch('/gone'); fetch('/'); later.hidden = false; missing()">Save</button>
 		<button id=flash onclick="const p = document.createElement('p'); p.role = 'status'; p.append('Copied'); document.body.append(p); setTimeout(() => p.remove(), 100)">Copy</button>
 		<button id=shade onclick="host.shadowRoot.innerHTML = '<p role=alert>In the shade'">Shade</button>
+		<button id=bare onclick="document.body.insertAdjacentHTML('beforeend', '<p style=position:fixed;bottom:0>Link sent</p><p>Plain</p>')">Bare</button>
 		<form><input aria-label=Mail required><button id=send>Send</button></form><input id=file type=file><a id=get href=/file download=notes.txt>Get</a>
 		<button id=ask onclick="sure.showModal()">Ask</button><script>host.attachShadow({mode: 'open'})</script>`)
 	site.Page("/save", "")
@@ -30,6 +31,9 @@ func TestActionReportsWhatThePageAnswered(t *testing.T) {
 	reports(t, saved, `message: "Try again"`, "POST 200", "token=***", "GET 404", "page error:", "missing is not defined")
 	if len(saved.Requests) != 2 || len(saved.Notices) != 1 {
 		t.Errorf("it reports too much:\n%s", saved)
+	}
+	if bare := clickOn(t, s, "#bare"); len(bare.Notices) != 1 || bare.Notices[0].Text != "Link sent" {
+		t.Errorf("a toast with no role gives:\n%s", bare)
 	}
 	reports(t, clickOn(t, s, "#flash"), "Copied")
 	reports(t, clickOn(t, s, "#shade"), "In the shade")

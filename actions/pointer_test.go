@@ -2,6 +2,7 @@ package actions_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -86,14 +87,15 @@ func TestClickReachesAwkwardPlaces(t *testing.T) {
 		<div style="position:relative"><button id=half style="width:200px">x</button><b style="position:absolute;inset:0;width:130px"></b></div>
 		<div style="transform:rotate(40deg) scale(.6);width:200px;margin:60px"><button id=turned>x</button></div>
 		<div style="zoom:1.7"><button id=zoomed>x</button></div>
+		<img usemap=#map width=90 height=90 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><map name=map><area id=area coords=60,0,70,10 href=#></map>
 		<x-button id=host>Slotted</x-button>
 		<button id=parent><i id=icon style="pointer-events:none">x</i></button>
 		<div style="height:3000px"></div><button id=far>x</button>
 		<script>host.attachShadow({mode: 'open'}).innerHTML = '<button id=inner><slot id=slot></slot></button>'</script>`)
-	for _, id := range []string{"between", "wrapped", "half", "turned", "zoomed", "far", "icon", "inner"} {
+	for _, id := range []string{"between", "wrapped", "half", "turned", "zoomed", "area", "far", "icon", "inner"} {
 		clickOn(t, s, "#"+id)
 	}
-	holds(t, s, "clicks.map(id => id.replace(/slot|host/, 'inner'))", []string{"between", "wrapped", "half", "turned", "zoomed", "far", "parent", "inner"})
+	holds(t, s, "clicks.map(id => id.replace(/slot|host/, 'inner'))", []string{"between", "wrapped", "half", "turned", "zoomed", "area", "far", "parent", "inner"})
 }
 
 func TestActionsReachIntoFrames(t *testing.T) {
@@ -117,6 +119,7 @@ func TestActionsReachIntoFrames(t *testing.T) {
 		clickOn(t, s, "#"+id+" >> button")
 	}
 	holds(t, s, "sent", wanted)
+	reports(t, must(s.Press(t.Context(), actions.PressInput{Key: "a"}))(t), `pressed a on button "Send"`)
 
 	evalJSON(t, s, `void document.body.insertAdjacentHTML('beforeend', '<div style="position:fixed;inset:0">Paywall</div>')`)
 	_, err := s.Click(t.Context(), actions.ClickInput{Target: "#farplain >> button", Common: impatient})
@@ -163,6 +166,40 @@ func TestSecondClickDoesNotHitWhatTheFirstOpened(t *testing.T) {
 	_, err := s.Click(t.Context(), actions.ClickInput{Target: "#go", Clicking: actions.Clicking{Double: true}})
 	failsWith(t, err, fault.NoEffect, "only 1 of 2 clicks")
 	holds(t, s, "clicks", []string{"go"})
+}
+
+func TestPressWithoutAClickIsNoClick(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, clickLog+`<p id=hint onmousedown="this.remove()">Suggestion</p><div onmousedown="innerHTML += ''"><button id=twin>Twin</button></div>
+		<button id=menu aria-haspopup=true onmousedown="veil.hidden = false">Menu</button><button id=buy onmousedown="veil.hidden = false">Buy</button>
+		<div id=veil hidden style="position:fixed;inset:0"></div>`)
+	reports(t, clickOn(t, s, "#hint"), "no click event followed")
+	clickOn(t, s, "#menu")
+	for _, target := range []string{"#twin", "#buy"} {
+		evalJSON(t, s, "veil.hidden = true")
+		_, err := s.Click(t.Context(), actions.ClickInput{Target: target})
+		failsWith(t, err, fault.NoEffect, "got no click")
+	}
+	holds(t, s, "clicks", []string{})
+}
+
+func TestBusyPageGetsNoInputAfterTheTimeout(t *testing.T) {
+	t.Parallel()
+	s, site := openPage(t, clickLog+`<button id=go>Go</button><select id=list><option>a<option>b</select><input id=day type=date>
+		<button id=other style="position:fixed;left:0;top:200px;height:50px">Other</button>`)
+	halted, resume := make(chan struct{}), make(chan struct{})
+	site.Handle("/halt", func(http.ResponseWriter, *http.Request) { close(halted); <-resume })
+	evalJSON(t, s, "setTimeout(() => { const halt = new XMLHttpRequest; halt.open('GET', '/halt', false); halt.send() }, 300)")
+	<-halted
+	brief := actions.Common{Timeout: actions.Duration(500 * time.Millisecond)}
+	_, selecting := s.Select(t.Context(), actions.SelectInput{Target: "#list", Values: actions.List{"b"}, Common: brief})
+	_, filling := s.Fill(t.Context(), actions.FillInput{Target: "#day", Text: "2031-03-09", Common: brief})
+	_, clicking := s.Click(t.Context(), actions.ClickInput{Target: "#go", Common: brief})
+	if close(resume); selecting == nil || filling == nil || clicking == nil {
+		t.Fatalf("an action succeeded on a halted page: %v, %v, %v", selecting, filling, clicking)
+	}
+	must(s.MouseClick(t.Context(), actions.MouseClickInput{X: 10, Y: 220}))(t)
+	holds(t, s, "[list.value, day.value, clicks]", []any{"a", "", []string{"other"}})
 }
 
 func TestTimeoutLetsEverythingGoAndSendsNothingLate(t *testing.T) {
@@ -224,6 +261,7 @@ func TestDrag(t *testing.T) {
 	_, err := s.Drag(t.Context(), actions.DragInput{From: "#card", To: "#wall"})
 	failsWith(t, err, fault.NoEffect, "did not accept the drop")
 	must(s.Drag(t.Context(), actions.DragInput{From: "#card", To: "#bin"}))(t)
+	reports(t, must(s.Drag(t.Context(), actions.DragInput{From: "#wall", To: "#knob"}))(t), "did not change")
 	reports(t, must(s.Drag(t.Context(), actions.DragInput{From: "#knob", To: "#bin"}))(t), "dragged", "Knob", "Bin")
 	holds(t, s, "drops", []string{"card", "knob on bin"})
 }

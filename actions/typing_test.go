@@ -53,7 +53,8 @@ func TestFillFailsUnlessTheValueStays(t *testing.T) {
 	s, _ := openPage(t, `<input id=undo value=old oninput="setTimeout(() => value = 'old', 100)"><input id=deaf onbeforeinput="return false">
 		<input id=short oninput="value = value.slice(0, 3)"><input id=clamp oninput="value = Math.min(value, 10)">
 		<input id=pin maxlength=4 value=1111><input id=day type=date value=2030-01-01><input id=count type=number value=3><select id=list></select>
-		<input id=card oninput="value = value.replace(/\D/g, '').replace(/(\d{4})(?=\d)/g, '$1 ')"><input id=fixed readonly>`)
+		<input id=card oninput="value = value.replace(/\D/g, '').replace(/(\d{4})(?=\d)/g, '$1 ')"><input id=fixed readonly>
+		<input id=shy readonly value=old onfocus="readOnly = false; queueMicrotask(() => setSelectionRange(0, 0))">`)
 	for _, c := range []struct {
 		id, text string
 		code     actions.Code
@@ -78,6 +79,7 @@ func TestFillFailsUnlessTheValueStays(t *testing.T) {
 		failsWith(t, err, c.code, c.why)
 	}
 	holds(t, s, "[pin.value, day.value, count.value]", []string{"1111", "2030-01-01", "3"})
+	fillIn(t, s, "#shy", "new")
 	reports(t, fillIn(t, s, "#card", "12345678"), `"1234 5678" (reformatted`)
 }
 
@@ -150,7 +152,8 @@ func TestNativeSelect(t *testing.T) {
 	t.Parallel()
 	const options = `<option value="">Choose<option value=2>1<option value=3>2<option value=se>Sweden<option disabled>Mars`
 	s, _ := openPage(t, `<select id=one onchange="heard.push(value)">`+options+`</select><select id=many multiple>`+options+`</select>
-		<select id=stuck onchange="value = ''">`+options+`</select><select id=late></select><script>heard = []</script>`)
+		<select id=stuck onchange="value = ''">`+options+`</select><select id=late></select>
+		<input id=city list=cities><datalist id=cities><option>Oslo</datalist><script>heard = []</script>`)
 	reports(t, selectIn(t, s, "#one", "sweden"), `"Sweden"`)
 	must(s.Select(t.Context(), actions.SelectInput{Target: "#one", Values: actions.List{"2"}, By: "label"}))(t)
 	must(s.Select(t.Context(), actions.SelectInput{Target: "#one", Values: actions.List{"1"}, By: "index"}))(t)
@@ -159,6 +162,7 @@ func TestNativeSelect(t *testing.T) {
 	selectIn(t, s, "#many", "se", "1")
 	evalJSON(t, s, "setTimeout(() => late.innerHTML = '<option>A<option>B', 300)")
 	selectIn(t, s, "#late", "B")
+	reports(t, selectIn(t, s, "#city", "oslo"), `"Oslo"`)
 	holds(t, s, "[heard, [...many.selectedOptions].map(o => o.value), late.value]", []any{[]string{"se", "3", "2", ""}, []string{"2", "se"}, "B"})
 
 	_, err := s.Select(t.Context(), actions.SelectInput{Target: "#one", Values: actions.List{"2"}})
@@ -185,6 +189,18 @@ func TestDrawnListMustShowItsChoice(t *testing.T) {
 	_, err = s.Select(t.Context(), actions.SelectInput{Target: "#box", Values: actions.List{"Pear"}})
 	failsWith(t, err, fault.NotFound, "Apple pie")
 	holds(t, s, "[box.textContent, box.ariaExpanded]", []string{"Apple", "false"})
+}
+
+func TestSelectScrollsForOptionsThatLoadLate(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<ul id=list role=listbox style="height:100px;overflow:auto"></ul><script>
+		const more = () => { for (let i = 0; i < 20; i++) list.insertAdjacentHTML('beforeend', '<li role=option>Row ' + list.children.length) };
+		list.onscroll = () => list.scrollTop + 110 > list.scrollHeight && list.children.length < 80 && setTimeout(more, 100);
+		list.onclick = e => e.target.ariaSelected = true;
+		more()</script>`)
+	reports(t, must(chooseIn(t, s, "#list", "Row 47"))(t), `"Row 47"`)
+	_, err := chooseIn(t, s, "#list", "Row 999")
+	failsWith(t, err, fault.NotFound)
 }
 
 func TestCheck(t *testing.T) {

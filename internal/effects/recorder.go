@@ -179,11 +179,6 @@ func (r *Recorder) readNotices(ctx context.Context, e *Effects) (title string) {
 			e.Notices = keepFew(e.Notices, notice, &e.Omitted)
 		}
 	}
-	for _, frame := range r.frames {
-		if !frame.Detached() && !r.tab.Navigating() {
-			frame.Start(context.WithoutCancel(ctx), script, "endNotices")
-		}
-	}
 	return title
 }
 

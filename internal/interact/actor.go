@@ -68,7 +68,7 @@ type Actor struct {
 	// Unfinished says how far an action of several steps has come, while some are left.
 	Unfinished string
 
-	sent      bool // input has reached the page, or may have
+	sent      int // the gestures that have reached the page, or may have
 	unsettled bool
 	painted   bool
 	touched   []locate.Element
@@ -76,10 +76,10 @@ type Actor struct {
 }
 
 // Changed records that the page has been acted on, and must be given time to react.
-func (a *Actor) Changed() { a.sent, a.unsettled = true, true }
+func (a *Actor) Changed() { a.sent, a.unsettled = a.sent+1, true }
 
 // Sent reports whether anything has been done to the page.
-func (a *Actor) Sent() bool { return a.sent }
+func (a *Actor) Sent() bool { return a.sent > 0 }
 
 // Settle waits for the page's reaction to what was done since the last Settle.
 func (a *Actor) Settle(ctx context.Context) error {
@@ -152,16 +152,22 @@ func (a *Actor) retry(ctx context.Context, attempt func(try int) error) error {
 	for try, began := 0, time.Now(); ; try++ {
 		sentBefore := a.sent
 		err := attempt(try)
-		a.dropGuards(ctx)
+		if ctx.Err() != nil {
+			a.guarded = a.Tab.Frames() // A probe that is still on its way will put one up.
+		}
+		a.dropGuards()
 		frame := a.Tab.Main()
-		if met, ok := errors.AsType[*obstacle](err); ok {
-			if last, frame = met, met.frame; met.Final {
-				return met.failure("")
-			}
-		} else if lost := err == locate.ErrGone || errors.Is(err, page.ErrDocumentGone); !lost || a.sent != sentBefore { //nolint:errorlint // a stale ref wraps it, and is final
-			if last == nil || a.sent != sentBefore || !errors.Is(err, context.DeadlineExceeded) {
-				return err
-			}
+		met, blocked := errors.AsType[*obstacle](err)
+		switch {
+		case blocked && met.Final:
+			return met.failure("")
+		case blocked:
+			last, frame = met, met.frame
+		case a.sent != sentBefore:
+			return err
+		case err == locate.ErrGone || errors.Is(err, page.ErrDocumentGone): //nolint:errorlint // a stale ref wraps ErrGone, and is final
+		case last == nil || !errors.Is(err, context.DeadlineExceeded):
+			return err
 		}
 		a.pause(ctx, frame, try)
 		if err := a.Tab.Err(); err != nil {

@@ -3,6 +3,7 @@ package interact
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/vera-browser/vera-browser/internal/input"
@@ -57,7 +58,6 @@ type aimer struct {
 	last       sighting
 	movingFrom time.Time
 	alignments int
-	scrolled   bool
 }
 
 // aimer guards that many clicks, or with 0 a hover or a drag.
@@ -93,7 +93,6 @@ func (m *aimer) sight(ctx context.Context, try int) (s sighting, err error) {
 		return s, s.Obstacle.of(s.element)
 	}
 	// A page answers a scroll in its next frame, and may then move or close things.
-	m.scrolled = m.scrolled || s.Scrolled
 	if m.wary = m.wary || s.Scrolled; m.wary && !m.atRest(s) {
 		return s, (&obstacle{Why: "is still moving or being redrawn"}).of(s.element)
 	}
@@ -144,9 +143,9 @@ func (m *aimer) astray(s sighting) error {
 	return (&obstacle{Why: "moves away, is redrawn or gets covered as the pointer arrives"}).of(s.element)
 }
 
-// needsScout reports whether the browser might send input to the wrong frame: its own map of frames lags behind the page.
-func (m *aimer) needsScout(s sighting) bool {
-	return s.element.Frame.Parent() != nil || m.scrolled && len(m.Tab.Frames()) > 1
+// needsScout reports whether the browser might send input to the wrong process: its own map of frames lags behind the page.
+func (m *aimer) needsScout() bool {
+	return slices.ContainsFunc(m.Tab.Targets(), func(t *page.Target) bool { return t.Type == page.FrameTarget })
 }
 
 // scout moves the mouse to the spot, and checks that the element has felt it.

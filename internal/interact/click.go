@@ -38,7 +38,7 @@ func (a *Actor) Click(ctx context.Context, plan target.Plan, click Click) error 
 			return err
 		}
 		a.begin(ctx, s.element, click.verb(taps))
-		if m.needsScout(s) {
+		if m.needsScout() {
 			if err := m.scout(ctx, s); err != nil {
 				return err
 			}
@@ -63,11 +63,14 @@ func (a *Actor) Click(ctx context.Context, plan target.Plan, click Click) error 
 			strays++
 			taps = taps && strays < 2
 			return m.astray(s)
-		case v.Outcome == pressed:
-			if !s.OpensOnPress && !taps {
-				a.Note("the page changed %s as soon as it was pressed, so no click event followed", s.element)
-			}
+		case (v.Outcome == pressed || v.Outcome == foiled) && s.OpensOnPress:
 			return nil
+		case v.Outcome == pressed:
+			a.Did = "pressed " + s.element.String() + "; the page answered the press itself, and no click event followed"
+			return nil
+		case v.Outcome == foiled:
+			return fault.New(fault.NoEffect, "%s was pressed, but the page covered or replaced it before the release, so it got no click", s.element).
+				WithHint("the press alone may have done the work: take a `snapshot`; if it has not, try `press Enter --target TARGET`")
 		case v.Outcome == slipped:
 			return fault.New(fault.NoEffect, "%s moves away whenever it is pressed, so it got no click", s.element).WithHint("try `press Enter --target %s`", s.element.Ref())
 		}

@@ -30,6 +30,7 @@ const (
 	oneLine      = "line"
 	manyLines    = "lines"
 	editor       = "editor"
+	whole        = "whole"
 	slider       = "slider"
 	checkbox     = "checkbox"
 	radio        = "radio"

@@ -37,7 +37,7 @@ func (a *Actor) Drag(ctx context.Context, from, to target.Plan, aim Aim, drop *i
 	if err != nil || aim.Trial {
 		return err
 	}
-	defer source.element.Frame.Start(context.WithoutCancel(ctx), script(), "endGesture")
+	defer source.element.Frame.Tidy(script(), "endGesture")
 	a.Did += " to " + goal.String()
 	start := source.Spot
 	if err := a.Device.Glide(ctx, input.Point{X: start.X + math.Copysign(dragThreshold, dragThreshold*2-start.X), Y: start.Y}, 2); err != nil {
@@ -68,6 +68,9 @@ func (a *Actor) Drag(ctx context.Context, from, to target.Plan, aim Aim, drop *i
 	}
 	if v.Outcome == refused {
 		return fault.New(fault.NoEffect, "%s did not accept the drop of %s", goal, source.element).WithHint("name the drop zone itself, or give --to-position")
+	}
+	if !v.Stirred {
+		a.Note("the page's elements did not change during the drag; check that it has had an effect")
 	}
 	return nil
 }

@@ -128,21 +128,22 @@ func (a *Actor) Type(ctx context.Context, plan target.Plan, text string, typing 
 
 func (a *Actor) checkTyped(ctx context.Context, before control, typed string) error {
 	// Enter may have sent the text off and emptied the field.
-	if before.Kind != oneLine && before.Kind != manyLines && before.Kind != editor || typed == "" || strings.HasSuffix(typed, "\n") {
+	if before.Kind != oneLine && before.Kind != manyLines && before.Kind != editor && before.Kind != whole || typed == "" || strings.HasSuffix(typed, "\n") {
 		return nil
 	}
 	var now control
 	if found, err := a.reread(ctx, before, "readControl", &now); !found {
 		return err
 	}
-	shown, whole := a.echo(now.Value, before.Secret || now.Secret), strings.Contains(strings.Join(strings.Fields(now.Value), " "), strings.Join(strings.Fields(typed), " "))
+	shown := a.echo(now.Value, before.Secret || now.Secret)
+	intact := strings.Contains(strings.Join(strings.Fields(now.Value), " "), strings.Join(strings.Fields(typed), " "))
 	switch {
 	case now.Value == before.Value && now.Value != typed:
 		return fault.New(fault.NoEffect, "%s refused the keys: it still holds %q", before.element, shown).WithHint("it may be full, or take only certain characters")
-	case !whole && now.Focused && isCut(before.Value+typed, now.Value):
+	case !intact && now.Focused && isCut(before.Value+typed, now.Value):
 		return fault.New(fault.NoEffect, "%s took only a part of the keys: it holds %q", before.element, shown).WithHint("`fill` replaces its text")
-	case whole || now.Focused:
-		a.record(before.element, shown, !whole)
+	case intact || now.Focused:
+		a.record(before.element, shown, !intact)
 	default:
 		a.record(before.element, shown, false)
 		a.Note("the page moved the focus while the keys were typed, and the rest went there")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/vera-browser/vera-browser/internal/locate"
 	"github.com/vera-browser/vera-browser/internal/page"
 )
 
@@ -12,7 +13,8 @@ import (
 type verdict struct {
 	Outcome string
 	Clicks  int
-	Hovered bool
+	// Stirred means that the DOM has changed since the press.
+	Hovered, Stirred bool
 }
 
 // The outcomes; js/guard.js gives their meanings.
@@ -21,16 +23,15 @@ const (
 	missed  = "missed"
 	slipped = "slipped"
 	pressed = "pressed"
+	foiled  = "foiled"
 	unheard = "unheard"
 	refused = "refused"
 )
 
 // dropGuards lets all input through again. It does not wait.
-func (a *Actor) dropGuards(ctx context.Context) (ended []*page.Pending) {
+func (a *Actor) dropGuards() (ended []*page.Pending) {
 	for _, frame := range a.guarded {
-		if !frame.Detached() {
-			ended = append(ended, frame.Start(context.WithoutCancel(ctx), script(), "endGesture"))
-		}
+		ended = append(ended, frame.Tidy(script(), "endGesture"))
 	}
 	a.guarded = nil
 	return ended
@@ -62,18 +63,33 @@ func (a *Actor) deliver(ctx context.Context, owed time.Duration, send func() err
 		_ = awaited.Wait(patient, nil) // The verdict is read below.
 		cancel()
 	}
-	ended := a.dropGuards(ctx)
+	ended := a.dropGuards()
 	v := verdict{Outcome: landed}
 	err = awaited.Wait(staying, &v)
 	for i := 1; i < len(ended) && err == nil && v.Outcome == unheard; i++ {
-		err = ended[i].Wait(staying, &v)
+		if ended[i] != nil {
+			err = ended[i].Wait(staying, &v)
+		}
 	}
-	if errors.Is(err, page.ErrDocumentGone) || err != nil && errors.Is(context.Cause(staying), page.ErrLeaving) {
-		// Input that was stopped starts no navigation.
+	if errors.Is(err, page.ErrDocumentGone) {
+		a.Note("the page went away just as the input arrived, so it is not certain what the input reached")
 		return verdict{Outcome: landed}, nil
+	}
+	if err != nil && errors.Is(context.Cause(staying), page.ErrLeaving) {
+		return verdict{Outcome: landed}, nil // Input that was stopped starts no navigation.
 	}
 	if v.Outcome == missed && v.Clicks == 0 {
 		a.sent, a.unsettled = sent, unsettled
 	}
 	return v, err
+}
+
+// callAsInput makes a call that changes the page, unless it finds its element gone.
+func (a *Actor) callAsInput(call func() error) error {
+	a.Changed()
+	err := call()
+	if errors.Is(err, locate.ErrGone) {
+		a.sent--
+	}
+	return err
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/input"
 	"github.com/vera-browser/vera-browser/internal/target"
 )
@@ -35,8 +34,12 @@ func (a *Actor) withFocus(ctx context.Context, plan target.Plan, request keyRequ
 		if c.Guarded {
 			a.guarded = append(a.guarded, element.Frame)
 		}
-		a.touched = append(a.touched, element)
-		if a.begin(ctx, c.element, verb); !c.Guarded {
+		if c.Control != nil {
+			a.touched = append(a.touched, element)
+		}
+		if a.begin(ctx, c.element, verb); c.Kind == whole && request.Purpose == "replace" {
+			return a.callAsInput(func() error { return c.element.Call(ctx, script(), "setWholeValue", nil, request.Text) })
+		} else if !c.Guarded {
 			a.Changed()
 			return nil
 		}
@@ -109,8 +112,9 @@ func (a *Actor) Press(ctx context.Context, plan target.Plan, chord input.Chord) 
 // Submit presses Enter in the field that has just been filled, or in the twin that the plan now finds.
 func (a *Actor) Submit(ctx context.Context, plan target.Plan) error {
 	did, field := a.Did, a.Element
-	if len(a.Fields) == 0 && field.Call(ctx, script(), "holdsFocus", nil) != nil {
-		return fault.New(fault.NoEffect, "%s, but it then left the page, so Enter was not pressed", did).WithHint("see whether the page has submitted it by itself")
+	if len(a.Fields) == 0 && (a.Tab.Navigating() || field.Call(ctx, script(), "holdsFocus", nil) != nil) {
+		a.Did += "; the page then moved on by itself, so Enter was not pressed"
+		return ctx.Err()
 	}
 	err := a.Press(ctx, plan, input.Keys("Enter"))
 	a.Did = did + " and pressed Enter"

@@ -1,11 +1,11 @@
 package interact
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
@@ -15,8 +15,8 @@ import (
 
 // survey is what the page function surveyList sees.
 type survey struct {
-	Obstacle                                           *obstacle
-	Open, Inline, Empty, Virtual, Searchable, Multiple bool
+	Obstacle                                                    *obstacle
+	Open, Inline, Empty, Scrolls, Virtual, Searchable, Multiple bool
 	// Shown is the choice as the control shows it, and Options lists some of those that are drawn.
 	Shown, Options string
 
@@ -34,9 +34,6 @@ type chooser struct {
 	searched *locate.Element // the field that holds our query
 }
 
-// listPatience is how long a list that has opened empty, or not at all, gets to show options.
-const listPatience = 1500 * time.Millisecond
-
 func (a *Actor) chooseInList(ctx context.Context, c control, choice Choice) (check, error) {
 	l := &chooser{Actor: a, control: c, choice: choice}
 	if err := l.look(ctx, cdpclient.Params{"opening": true}); err != nil {
@@ -45,7 +42,7 @@ func (a *Actor) chooseInList(ctx context.Context, c control, choice Choice) (che
 	before := l.now.Shown
 	labels, err := l.chooseAll(ctx)
 	if ctx.Err() == nil {
-		err = errors.Join(err, l.close(ctx))
+		err = cmp.Or(err, l.close(ctx))
 	}
 	if a.Element, a.Did = c.element, "selected in "+c.element.String(); len(labels) == 0 {
 		a.Did = "cleared " + c.element.String()
@@ -55,19 +52,15 @@ func (a *Actor) chooseInList(ctx context.Context, c control, choice Choice) (che
 }
 
 func (l *chooser) chooseAll(ctx context.Context) (labels []string, err error) {
-	for i, text := range l.choice.Values {
-		if err := l.find(ctx, text); err != nil {
+	for _, text := range l.choice.Values {
+		err := l.chooseOne(ctx, text)
+		for tries := 0; fault.Is(err, fault.StaleRef) && tries < mostSlips; tries++ {
+			err = l.chooseOne(ctx, text) // The option was redrawn before it could be clicked.
+		}
+		if err != nil {
 			return labels, err
 		}
-		if labels = append(labels, l.now.Label); i == 0 && len(l.choice.Values) > 1 && !l.now.Multiple && l.now.Inline {
-			return labels, fault.New(fault.NotActionable, "%s takes only one option", l.element).WithHint("give one value")
-		}
-		// In a list for one choice, aria-selected often marks only the highlight.
-		if !l.now.Chosen || !l.now.Multiple {
-			if err := l.clickOption(ctx); err != nil {
-				return labels, err
-			}
-		}
+		labels = append(labels, l.now.Label)
 	}
 	if len(labels) == 0 {
 		return nil, l.clear(ctx)
@@ -76,6 +69,18 @@ func (l *chooser) chooseAll(ctx context.Context) (labels []string, err error) {
 		return labels, l.unchooseOthers(ctx, labels)
 	}
 	return labels, nil
+}
+
+func (l *chooser) chooseOne(ctx context.Context, text string) error {
+	switch err := l.find(ctx, text); {
+	case err != nil:
+		return err
+	case len(l.choice.Values) > 1 && !l.now.Multiple && l.now.Inline:
+		return fault.New(fault.NotActionable, "%s takes only one option", l.element).WithHint("give one value")
+	case l.now.Chosen && l.now.Multiple: // In a list for one choice, aria-selected often marks only the highlight.
+		return nil
+	}
+	return l.clickOption(ctx)
 }
 
 func (l *chooser) look(ctx context.Context, request cdpclient.Params) error {
@@ -93,16 +98,6 @@ func (l *chooser) look(ctx context.Context, request cdpclient.Params) error {
 	return err
 }
 
-// lookPatiently is look that gives an empty list time to fill.
-func (l *chooser) lookPatiently(ctx context.Context, request cdpclient.Params) error {
-	for try, began := 0, time.Now(); ; try++ {
-		if err := l.look(ctx, request); err != nil || !l.now.Empty || time.Since(began) > listPatience {
-			return err
-		}
-		l.pause(ctx, l.element.Frame, try)
-	}
-}
-
 func (l *chooser) click(ctx context.Context, element locate.Element) error {
 	if err := l.Click(ctx, planOf(element), Click{Aim: Aim{Force: l.choice.Force}}); err != nil {
 		return err
@@ -116,89 +111,9 @@ func (l *chooser) clickOption(ctx context.Context) error {
 	return l.click(ctx, l.now.Option.In(l.element.Frame))
 }
 
-// open shows the list, and looks in it.
-func (l *chooser) open(ctx context.Context, request cdpclient.Params) error {
-	if err := l.look(ctx, request); err != nil || l.now.Open {
-		return err
-	}
-	if err := l.click(ctx, l.element); err != nil {
-		return err
-	}
-	if err := l.look(ctx, request); err != nil || !l.now.Empty || l.now.Searchable {
-		return err
-	}
-	return l.lookPatiently(ctx, request)
-}
-
-// find leaves the option for a text in l.now. It is drawn already, or the list's search finds it, or scrolling does.
-func (l *chooser) find(ctx context.Context, text string) error {
-	request := cdpclient.Params{"text": text, "by": l.choice.By}
-	if err := l.open(ctx, request); err != nil || l.now.Option != nil {
-		return err
-	}
-	options, virtual := l.now.Options, l.now.Virtual
-	if l.now.Searchable && l.choice.By != "index" {
-		if err := l.search(ctx, text); err != nil {
-			return err
-		}
-		if err := l.lookPatiently(ctx, request); err != nil {
-			return err
-		}
-		if err := l.sweep(ctx, request); err != nil || l.now.Option != nil {
-			return err
-		}
-		if !l.now.Empty {
-			options = l.now.Options
-		}
-		// The search may go by something else than the label. But emptying a field that shows its choice would clear that.
-		if virtual = virtual && l.Value == ""; virtual {
-			if err := errors.Join(l.search(ctx, ""), l.look(ctx, request)); err != nil {
-				return err
-			}
-		}
-	}
-	if virtual {
-		if err := l.sweep(ctx, request); err != nil || l.now.Option != nil {
-			return err
-		}
-	}
-	if options == "" {
-		return fault.New(fault.NotFound, "%s showed no options for %q", l.element, text).WithHint("`click` it and take a `snapshot`; a field with free text takes `fill`")
-	}
-	return fault.New(fault.NotFound, "%s has no option %q", l.element, text).WithHint("among its options are: %s", locate.Printable(options))
-}
-
-func (l *chooser) search(ctx context.Context, text string) error {
-	var info locate.Info
-	if err := l.element.Call(ctx, script(), "searchFieldInfo", &info); err != nil {
-		return err
-	}
-	l.searched = new(info.In(l.element.Frame))
-	if _, err := l.fill(ctx, planOf(*l.searched), text, true); err != nil {
-		return err
-	}
-	return l.Settle(ctx)
-}
-
-// sweep scrolls through a virtual list until the request has an option.
-func (l *chooser) sweep(ctx context.Context, request cdpclient.Params) error {
-	for rewind := true; l.now.Option == nil && l.now.Virtual; rewind = false {
-		var moved bool
-		if err := l.element.Call(ctx, script(), "turnList", &moved, rewind); err != nil || !moved && !rewind {
-			return err
-		}
-		l.pause(ctx, l.element.Frame, 1)
-		if err := l.look(ctx, request); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (l *chooser) unchooseOthers(ctx context.Context, labels []string) error {
-	// An option that stays chosen is clicked only once; the check then fails.
-	for keep := slices.Concat([]string{}, labels, []string{""}); ; keep = append(keep, l.now.Label) {
-		request := cdpclient.Params{"keep": keep}
+	request := cdpclient.Params{"keep": append([]string{}, labels...)}
+	for {
 		if err := l.open(ctx, request); err != nil {
 			return err
 		}
@@ -210,7 +125,7 @@ func (l *chooser) unchooseOthers(ctx context.Context, labels []string) error {
 			return err
 		}
 		var still bool
-		if option.Call(ctx, script(), "isChosen", &still) == nil && still && l.Tab.Err() == nil {
+		if option.Call(ctx, script(), "isChosen", &still) == nil && still {
 			return fault.New(fault.NoEffect, "%s keeps the option %q chosen", l.element, l.now.Label).WithHint("name it among the values too")
 		}
 	}
@@ -261,7 +176,7 @@ func (l *chooser) close(ctx context.Context) error {
 		}
 		var value string
 		if inVain && l.element.Call(ctx, script(), "valueOfControl", &value) == nil && value != l.Value {
-			if err := errors.Join(l.search(ctx, l.Value), l.leave(ctx, l.element)); err != nil {
+			if err := cmp.Or(l.search(ctx, l.Value), l.leave(ctx, l.element)); err != nil {
 				return err
 			}
 		}
@@ -271,7 +186,7 @@ func (l *chooser) close(ctx context.Context) error {
 	}
 	l.Changed()
 	l.Device.Press(ctx, input.Keys("Escape"))
-	return errors.Join(l.Device.Flush(ctx), l.Settle(ctx))
+	return cmp.Or(l.Device.Flush(ctx), l.Settle(ctx))
 }
 
 func (l *chooser) check(ctx context.Context, before string, labels []string) error {

@@ -21,7 +21,7 @@ func (a *Actor) send(ctx context.Context, did string, queue func() error) error 
 	return err
 }
 
-// receiver is the element that has the focus in the top frame.
+// receiver is the element that has the focus.
 type receiver struct {
 	Element           *locate.Info
 	Secret, TakesText bool
@@ -29,11 +29,19 @@ type receiver struct {
 
 // askReceiver also returns words for it, such as ` on textbox "Name" [ref=e3]`.
 func (a *Actor) askReceiver(ctx context.Context) (r receiver, on string, err error) {
-	err = a.retry(ctx, func(int) error { return a.Tab.Main().Call(ctx, script(), "keyReceiver", &r) })
-	if r.Element != nil {
-		a.Element = r.Element.In(a.Tab.Main())
-		a.touched, on = append(a.touched, a.Element), " on "+a.Element.String()
-	}
+	err = a.retry(ctx, func(int) (err error) {
+		for frame := a.Tab.Main(); frame != nil && err == nil; frame, err = a.Element.ContentFrame(ctx) {
+			r = receiver{}
+			if err := frame.Call(ctx, script(), "keyReceiver", &r); err != nil || r.Element == nil {
+				return err
+			}
+			a.begin(ctx, r.Element.In(frame), "")
+			if on = " on " + a.Element.String(); r.Element.Role != "iframe" {
+				break
+			}
+		}
+		return err
+	})
 	return r, on, err
 }
 

@@ -1,6 +1,7 @@
 package interact
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -30,34 +31,35 @@ func (a *Actor) Select(ctx context.Context, plan target.Plan, choice Choice) err
 func (a *Actor) choose(ctx context.Context, plan target.Plan, choice Choice) (check, error) {
 	var reply struct {
 		control
-		Chosen nativeChoice
+		Chosen     nativeChoice
+		Suggestion *string
 	}
 	c := &reply.control
 	err := a.retry(ctx, func(int) error {
 		*c = control{}
-		element, err := a.probe(ctx, plan, "chooseNatively", &reply, choice)
+		element, err := a.probe(ctx, plan, "chooseNatively", &reply, choice, false)
 		if err != nil {
-			if a.Tab.OpenDialog() != nil {
-				// The page's answer to the change has halted the call that made it.
-				a.Did = "selected in " + plan.String()
-				a.Changed()
-			}
 			return err
 		}
-		c.resolve(plan, element)
-		return c.Obstacle.of(c.element)
+		if c.resolve(plan, element); c.Obstacle != nil || c.Kind != nativeSelect {
+			return c.Obstacle.of(c.element)
+		}
+		// A step of its own, since a busy page may run a probe long after the command has given up.
+		a.begin(ctx, c.element, "selected in")
+		err = a.callAsInput(func() error { return c.element.Call(ctx, script(), "chooseNatively", &reply, choice, true) })
+		return cmp.Or(err, c.Obstacle.of(c.element))
 	})
 	switch {
 	case err != nil:
 		return nil, err
+	case reply.Suggestion != nil:
+		return a.fill(ctx, plan, *reply.Suggestion, choice.Force)
 	case c.Kind == list || c.Kind == oneLine || c.element.Role == "button":
 		return a.chooseInList(ctx, *c, choice)
 	case c.Kind != nativeSelect:
 		return nil, fault.New(fault.NotActionable, "%s is no select, combobox, list or radio group", c.element).
 			WithHint("name the control itself, or `click` it and then the option")
 	}
-	a.begin(ctx, c.element, "selected in")
-	a.Changed()
 	return func(ctx context.Context) error {
 		var now nativeChoice
 		if found, err := a.reread(ctx, *c, "nativeChoiceOf", &now); !found {

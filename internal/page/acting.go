@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"errors"
+	"fmt"
 )
 
 // ErrLeaving is the cause with which a context of WhileStaying ends.
@@ -29,4 +30,19 @@ func (t *Target) RunFirst(source string) {
 	if t.Type != WorkerTarget {
 		t.Setup("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": source, "worldName": worldName})
 	}
+}
+
+// Tidy calls a function that undoes what the script has set up. It never blocks, outlives any
+// command, and returns nil where the frame's present document does not have the script.
+func (f *Frame) Tidy(script *Script, function string) *Pending {
+	w := read(f.tab.context, func() *world { return f.isolated })
+	if w == nil {
+		return nil
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.installed[script] == nil {
+		return nil
+	}
+	return &Pending{call: w.call(context.Background(), fmt.Sprintf(valueCall, function))}
 }

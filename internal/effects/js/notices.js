@@ -1,52 +1,55 @@
 // Finds what a page says in answer to an action: modals, toasts and validation messages that were not there before.
+// The page is searched once; after that only its changes are.
 
-const modalSelector = "dialog[open],[role=dialog],[role=alertdialog],[aria-modal=true]";
-const messageSelector = `[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],.toast,.snackbar,.alert,.notification,.flash,
-  .error,.error-message,.field-error,.invalid-feedback,.ant-message-notice,.ant-notification-notice,.ant-form-item-explain-error`;
+const modalSelector = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
+const messageSelector = `[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],[class*=toast i],[id*=toast i],[class*=snackbar i],
+  [class$=-notice],[class$=-error],[id$=error i],.alert,.notification,.flash,.error,.error-message,.invalid-feedback,.ant-message-notice`;
 const noticeSelector = `${modalSelector},${messageSelector},[aria-invalid=true]`;
 const longestNotice = 300;
+const mostNoticeCandidates = 400;
+/** Past this many changes it is cheaper to stop following the page, and to search it anew when next asked. */
+const mostFollowedChanges = 2000;
 
 /** @typedef {{kind: "modal" | "message" | "invalid", text: string, element?: ElementInfo}} Notice */
 
-/** What showed at the last look. The page is looked at again only once it has changed. */
 const noticeWatch = {
-  /** @type {Map<Element, Notice>} */
-  showing: new Map(),
-  /** @type {Map<Element, Notice>} */
+  /** @type {Set<Element>} */
+  candidates: new Set(),
+  /** What showed as the action began. @type {Map<Element, Notice>} */
   before: new Map(),
-  /** Those that came during the action, and may be gone by its end. @type {Map<Element, Notice>} */
+  /** What came since, and may be gone by the end. @type {Map<Element, Notice>} */
   passing: new Map(),
-  /** @type {Set<Document | ShadowRoot>} */
-  roots: new Set(),
-  stale: true,
-  rootsStale: true,
-  acting: false,
+  /** The first elements that were added since. @type {Element[]} */
+  added: [],
+  changesLeft: 0,
   changes: new MutationObserver((records) => notePageChanges(records)),
 };
 
 /** @param {MutationRecord[]} records */
 function notePageChanges(records) {
-  noticeWatch.stale = true;
-  if (!noticeWatch.acting) {
-    noticeWatch.rootsStale = true;
-    noticeWatch.changes.disconnect();
-    return;
-  }
-  for (const node of records.slice(0, 200).flatMap((record) => [...record.addedNodes].slice(0, 50))) {
-    if (!(node instanceof Element)) continue;
-    if (node.shadowRoot) watchRootForNotices(node.shadowRoot);
-    if (noticeWatch.passing.size < 20 && fitsCss(node, messageSelector) && node.checkVisibility()) {
-      noticeWatch.passing.set(node, { kind: "message", text: noticeTextOf(node) });
+  for (const { type, target, addedNodes } of records) {
+    if ((noticeWatch.changesLeft -= addedNodes.length + 1) <= 0) return noticeWatch.changes.disconnect();
+    if (type === "attributes" && target instanceof Element && fitsCss(target, noticeSelector)) noticeWatch.candidates.add(target);
+    for (const node of addedNodes) {
+      if (!(node instanceof Element) || !node.isConnected) continue;
+      gatherNoticeCandidates(node);
+      if (noticeWatch.added.length < 50) noticeWatch.added.push(node);
+      if (noticeWatch.passing.size < 20 && fitsCss(node, messageSelector)) {
+        const notice = noticeOf(node, true);
+        if (notice) noticeWatch.passing.set(node, notice);
+      }
     }
   }
 }
 
-/** @param {Document | ShadowRoot} root */
-function watchRootForNotices(root) {
-  noticeWatch.roots.add(root);
-  noticeWatch.changes.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  root.addEventListener("invalid", noteInvalidField, true);
-  shadowRootsIn(root).forEach(watchRootForNotices);
+/** @param {Document | ShadowRoot | Element} root */
+function gatherNoticeCandidates(root) {
+  if (!(root instanceof Element)) {
+    noticeWatch.changes.observe(root, { subtree: true, childList: true, attributeFilter: ["class", "role", "aria-live", "aria-modal", "aria-invalid"] });
+    root.addEventListener("invalid", noteInvalidField, true);
+  } else if (fitsCss(root, noticeSelector)) noticeWatch.candidates.add(root);
+  for (const el of root.querySelectorAll(noticeSelector)) noticeWatch.candidates.add(el);
+  shadowRootsIn(root).forEach(gatherNoticeCandidates);
 }
 
 /**
@@ -54,8 +57,8 @@ function watchRootForNotices(root) {
  * @param {Event} event
  */
 function noteInvalidField({ target }) {
-  if (!noticeWatch.acting || !(target instanceof Element) || noticeWatch.passing.size >= 20) return;
-  noticeWatch.passing.set(target, { kind: "invalid", text: Reflect.get(target, "validationMessage") ?? "", element: elementInfo(target) });
+  if (!(target instanceof Element) || noticeWatch.passing.size >= 20) return;
+  noticeWatch.passing.set(target, { kind: "invalid", text: Reflect.get(target, "validationMessage") ?? "" });
 }
 
 /** @param {Element} el */
@@ -66,63 +69,79 @@ function noticeTextOf(el) {
 
 /**
  * @param {Element} el
+ * @param {boolean} [arriving] It has only just been added, and may be about to fade in.
  * @returns {Notice | undefined}
  */
-function noticeOf(el) {
+function noticeOf(el, arriving) {
   if (!el.checkVisibility({ visibilityProperty: true })) return undefined;
   if (el.ariaInvalid === "true") {
     const reasons = ["aria-errormessage", "aria-describedby"].flatMap((attribute) => elementsNamedBy(el, attribute)).filter(isRendered);
     return { kind: "invalid", text: [...new Set(reasons.map(noticeTextOf))].join(" ") };
   }
   const box = el.getBoundingClientRect();
+  const faded = !arriving && !el.checkVisibility({ opacityProperty: true }) && !el.getAnimations().length;
   if (fitsCss(el, modalSelector)) {
     const parked = box.right <= 0 || box.left >= innerWidth || isUnderAriaHidden(el);
     return parked ? undefined : { kind: "modal", text: noticeTextOf(el) };
   }
   // Words for screen readers alone repeat what the action's own line says, and a region with fields is no message.
   const unseen = box.width <= 1 && box.height <= 1 && getComputedStyle(el).overflow !== "visible";
-  if (unseen || fitsCss(el, "input,select,textarea") || el.querySelector(`input,select,textarea,${messageSelector}`)) return undefined;
-  const faded = !el.checkVisibility({ opacityProperty: true }) && !el.getAnimations().length;
-  const text = faded ? "" : noticeTextOf(el);
-  return text ? { kind: "message", text } : undefined;
+  if (faded || unseen || fitsCss(el, "html,body,input,select,textarea,label,button") || el.querySelector("input,select,textarea")) return undefined;
+  const text = noticeTextOf(el);
+  return /[\p{L}\p{N}]/u.test(text) ? { kind: "message", text } : undefined;
 }
 
-function lookForNotices() {
-  if (noticeWatch.changes.takeRecords().length) noticeWatch.stale = true;
-  if (noticeWatch.rootsStale) {
-    noticeWatch.roots.clear();
-    watchRootForNotices(document);
+/**
+ * A new layer with no role is a modal if it fills the screen, and otherwise a toast.
+ * @param {Element} el
+ * @returns {Notice | undefined}
+ */
+function noticeOfLayer(el) {
+  const declared = `${noticeSelector},[role=listbox],[role=menu],[role=tooltip]`;
+  if (!el.isConnected || getComputedStyle(el).position !== "fixed" || el.closest(declared) || el.querySelector(declared)) return undefined;
+  const { width, height } = el.getBoundingClientRect();
+  if (width * height < 0.9 * innerWidth * innerHeight) return el.querySelectorAll("a[href]").length > 2 ? undefined : noticeOf(el);
+  return isVisible(el) && noticeTextOf(el) ? { kind: "modal", text: noticeTextOf(el) } : undefined;
+}
+
+function showingNotices() {
+  const { candidates, changes } = noticeWatch;
+  notePageChanges(changes.takeRecords());
+  if (noticeWatch.changesLeft <= 0) gatherNoticeCandidates(document);
+  noticeWatch.changesLeft = mostFollowedChanges;
+  for (const el of candidates) if (!el.isConnected || !fitsCss(el, noticeSelector)) candidates.delete(el);
+  /** @type {Map<Element, Notice>} */
+  const showing = new Map();
+  for (const el of [...candidates].slice(-mostNoticeCandidates)) {
+    const notice = noticeOf(el);
+    if (notice) showing.set(el, notice);
   }
-  if (noticeWatch.stale) {
-    const candidates = [...noticeWatch.roots].flatMap((root) => [...root.querySelectorAll(noticeSelector)].slice(-200));
-    noticeWatch.showing = new Map();
-    for (const el of candidates) {
-      const notice = noticeOf(el);
-      if (notice) noticeWatch.showing.set(el, notice);
+  // The holder of several toasts would repeat the old ones.
+  for (const [el, { kind }] of [...showing]) {
+    for (let outer = renderedParent(el); outer && kind === "message"; outer = renderedParent(outer)) {
+      if (showing.get(outer)?.kind === "message") showing.delete(outer);
     }
   }
-  noticeWatch.stale = noticeWatch.rootsStale = false;
+  return showing;
 }
 
 function beginNotices() {
-  lookForNotices();
-  Object.assign(noticeWatch, { before: noticeWatch.showing, passing: new Map(), acting: true });
-}
-
-function endNotices() {
-  noticeWatch.acting = false;
+  Object.assign(noticeWatch, { before: showingNotices(), passing: new Map(), added: [] });
 }
 
 /** What has come since beginNotices or, in a document that is newer than that, all that shows. */
 function newNotices() {
-  lookForNotices();
-  const { showing, before, passing } = noticeWatch;
-  const redrawn = [...before].filter(([el]) => !el.isConnected).map(([, notice]) => notice.kind !== "message" && notice.text);
-  const fresh = [...showing].filter(([el, { kind, text }]) => (kind === "modal" ? !before.has(el) : before.get(el)?.text !== text) && !redrawn.includes(text));
+  const showing = showingNotices();
+  const { before, passing, added } = noticeWatch;
+  for (const el of added) {
+    const notice = noticeOfLayer(el);
+    if (notice) showing.set(el, notice);
+  }
+  const redrawn = [...before].filter(([el, { kind }]) => !el.isConnected && kind !== "message").map(([, { text }]) => text);
   const notices = [
-    ...fresh.map(([el, notice]) => ({ ...notice, element: notice.kind === "message" ? undefined : elementInfo(el) })),
-    ...[...passing].filter(([el, { kind, text }]) => text && (kind === "invalid" || !el.isConnected)).map(([, notice]) => notice),
-  ];
+    ...[...showing].filter(([el, { kind, text }]) => (kind === "modal" ? !before.has(el) : before.get(el)?.text !== text) && !redrawn.includes(text)),
+    ...[...passing].filter(([el, { kind, text }]) => text && (kind === "invalid" || !el.isConnected)),
+  ].map(([el, notice]) => ({ ...notice, element: notice.kind === "message" || !el.isConnected ? undefined : elementInfo(el) }));
   const isRepeated = (/** @type {Notice} */ notice, /** @type {number} */ i) =>
     notice.kind === "message" && notices.some((other, j) => (other.kind === "message" ? j < i && other.text === notice.text : other.text.includes(notice.text)));
   return { title: document.title, notices: notices.filter((notice, i) => !isRepeated(notice, i)) };

@@ -68,11 +68,19 @@ function shellOf(el) {
  * @param {Element} el
  */
 function surfacesOf(el) {
+  if (el instanceof HTMLAreaElement) return [...document.images].filter((image) => image.useMap === `#${el.closest("map")?.name}`);
   if (fitsCss(el, "input[role=combobox]")) return [el, shellOf(el)];
   if (fitsCss(el, "input[type=checkbox],input[type=radio]")) return [el, ...labelsOf(el)];
   const passesClicks = getComputedStyle(el).pointerEvents === "none" && !fitsCss(el, "button,a[href],[role=button]");
   const control = passesClicks && closestRendered(renderedParent(el), "button,a[href],label,summary,[role=button],[role=link],[role=option]");
   return control ? [el, control] : [el];
+}
+
+/** @param {HTMLAreaElement} area */
+function middleOfArea({ coords, shape }) {
+  const numbers = coords.split(/[\s,]+/).map(Number).slice(0, shape.startsWith("circ") ? 2 : undefined);
+  const mean = (/** @type {number} */ axis) => numbers.reduce((sum, n, i) => sum + (i % 2 === axis ? (2 * n) / numbers.length : 0), 0);
+  return { x: mean(0), y: mean(1) };
 }
 
 /** @param {Element} el */
@@ -88,6 +96,7 @@ function isSpeck(el) {
  * @param {Element | null} hit
  */
 function reachesThrough(el, surface, hit) {
+  if (el.localName === "area") return hit === el;
   if (surface.localName !== "label") return rendersInside(surface, hit) || (hit?.localName === "label" && Reflect.get(hit, "control") === el);
   const taker = closestRendered(hit, "label,a[href],button,input,select,textarea");
   return taker === surface || (taker !== null && taker === Reflect.get(surface, "control"));
@@ -201,6 +210,7 @@ function aimAt(el, request) {
   if (el instanceof HTMLOptionElement && !isVisible(el)) {
     return { obstacle: { why: "is an option of a closed list", final: true, hint: "use `select` on the list, with the option's label" } };
   }
+  if (el instanceof HTMLAreaElement) request.position ??= middleOfArea(el);
   // A checkbox that is drawn by its label is often left as one pixel.
   const shown = surfacesOf(el).filter(isVisible).sort((a, b) => Number(isSpeck(a)) - Number(isSpeck(b)));
   const [first] = shown;

@@ -44,19 +44,23 @@ function listChoices(choices, text) {
 /** @typedef {{values: string[] | null, by: string, force: boolean}} ChoiceRequest */
 
 /**
- * Chooses in a native select, whose own popup takes no input from outside. Any other control is only described.
+ * Finds the options in a native select or datalist, whose own popup takes no input from outside, and sets those of
+ * a select if asked to. Any other control is only described.
  * @param {Element} target
  * @param {ChoiceRequest} request
+ * @param {boolean} commit
  */
-function chooseNatively(target, { values, by, force }) {
+function chooseNatively(target, { values, by, force }, commit) {
   const el = controlFor(target);
   const control = readControl(target);
-  if (!(el instanceof HTMLSelectElement)) return control;
+  if (!(el instanceof HTMLSelectElement || el instanceof HTMLInputElement)) return control;
+  const options = el instanceof HTMLSelectElement ? el.options : el.list?.options;
+  if (!options) return control;
   const refuse = (/** @type {Obstacle & {code?: string}} */ obstacle) => ({ ...control, obstacle });
   if (!el.multiple && values && values.length > 1) return refuse({ why: "takes only one option", final: true, hint: "give one value" });
   const blocked = obstacleToUsing(el, { force });
   if (blocked) return refuse(blocked);
-  const choices = [...el.options].map((option, index) => ({ el: option, label: squeezeSpace(option.label), value: option.value, index }));
+  const choices = [...options].map((option, index) => ({ el: option, label: squeezeSpace(option.label), value: option.value, index }));
   /** @type {Set<Element>} */
   const wanted = new Set();
   for (const text of values ?? []) {
@@ -66,6 +70,8 @@ function chooseNatively(target, { values, by, force }) {
     if (fitsCss(choice.el, ":disabled")) return refuse({ why: `has the option ${describeChoice(choice)} disabled`, hint: "choose another" });
     wanted.add(choice.el);
   }
+  if (el instanceof HTMLInputElement) return { ...control, suggestion: choices.find((choice) => wanted.has(choice.el))?.value ?? "" };
+  if (!commit) return control;
   const blank = !wanted.size && !el.multiple && choices.find(({ value }) => value === "");
   if (blank) wanted.add(blank.el);
   const changes = choices.some((choice) => choice.el.selected !== wanted.has(choice.el));
@@ -122,7 +128,9 @@ function choicesIn(list) {
   const takesRoom = (/** @type {Element} */ option) => surfacesOf(option).some(isVisible);
   const declared = queryThroughShadows(list, optionSelector);
   let options = declared.filter(takesRoom);
-  if (!options.length && list !== document.body) options = queryThroughShadows(list, "*").filter((el) => hasClassLike(el, /(^|[-_])option$/) && isVisible(el));
+  if (!options.length && list !== document.body) {
+    options = queryThroughShadows(list, "*").filter((el) => (hasClassLike(el, /(^|[-_])option$/) || fitsCss(el, "[role=listbox] > li:not([role])")) && isVisible(el));
+  }
   // The hidden options beside a virtual list have the value as their text.
   const values = new Map(declared.map((option) => [option.ariaLabel, option.textContent]));
   return options.map((el, i) => {
@@ -138,16 +146,23 @@ function isChosen(option) {
 }
 
 /**
- * The pane of a list that draws only the options near its window.
+ * The pane in which a list's options scroll.
  * @param {Element} list
  * @param {Choice[]} choices
  */
-function virtualPaneOf(list, choices) {
+function paneOfList(list, choices) {
   const clips = (/** @type {Element} */ el) => scrollRoomOf(el, "y") > 4 && getComputedStyle(el).overflowY !== "visible";
   const pane = choices.length ? closestRendered(renderedParent(choices[0].el), clips) : null;
-  if (!pane || !(rendersInside(list, pane) || pane === renderedParent(list))) return null;
-  const drawn = choices[choices.length - 1].el.getBoundingClientRect().bottom - choices[0].el.getBoundingClientRect().top;
-  return drawn < pane.scrollHeight - 60 ? pane : null;
+  return pane && (rendersInside(list, pane) || (pane === renderedParent(list) && !fitsCss(pane, "html,body"))) ? pane : null;
+}
+
+/**
+ * Whether a pane draws only the options near its window.
+ * @param {Element} pane
+ * @param {Choice[]} choices
+ */
+function isVirtualPane(pane, choices) {
+  return choices[choices.length - 1].el.getBoundingClientRect().bottom - choices[0].el.getBoundingClientRect().top < pane.scrollHeight - 60;
 }
 
 /**
@@ -180,19 +195,21 @@ function surveyList(el, { text, by = "", keep, opening }) {
   else if (opening) listsOfOthers = [];
   const list = listOf(el);
   const choices = list ? withStillDom(() => choicesIn(list)) : [];
-  const pane = list && virtualPaneOf(list, choices);
+  const pane = list && paneOfList(list, choices);
+  const virtual = Boolean(pane && isVirtualPane(pane, choices));
   const shell = el instanceof HTMLInputElement ? shellOf(el) : el;
   const survey = {
     open: Boolean(list) || el.ariaExpanded === "true",
     inline: list === el,
     empty: !choices.length,
-    virtual: Boolean(pane),
+    scrolls: Boolean(pane),
+    virtual,
     searchable: Boolean(searchFieldOf(el, list)),
     multiple: Boolean(list && fitsCss(list, "[aria-multiselectable=true],:has([aria-multiselectable=true])")) || hasClassLike(shell, /multi/) || choices.filter((c) => isChosen(c.el)).length > 1,
     shown: shownChoiceOf(el),
     options: listChoices(choices, text ?? ""),
   };
-  if (pane && by === "index" && !choices[0].el.ariaPosInSet) {
+  if (virtual && by === "index" && !choices[0].el.ariaPosInSet) {
     return { ...survey, obstacle: { why: "draws only some of its options, so their indexes are unknown", final: true, hint: "name the option by its label" } };
   }
   const unwanted = () => ({ choice: choices.find((c) => keep && isChosen(c.el) && !keep.includes(c.label)), obstacle: undefined });
@@ -221,16 +238,18 @@ function searchFieldInfo(el) {
 }
 
 /**
- * Moves a virtual list to its start or on by a window, and reports whether it moved.
+ * Moves a virtual list to its start or on by a window, and any other to its end. It reports whether the list moved.
  * @param {Element} el
  * @param {boolean} rewind
  */
 function turnList(el, rewind) {
   const list = listOf(el);
-  const pane = list && virtualPaneOf(list, choicesIn(list));
+  const choices = list ? withStillDom(() => choicesIn(list)) : [];
+  const pane = list && paneOfList(list, choices);
   if (!pane) return false;
   const before = pane.scrollTop;
-  pane.scrollTo({ top: rewind ? 0 : before + pane.clientHeight, behavior: "instant" });
+  const next = rewind ? 0 : before + pane.clientHeight;
+  pane.scrollTo({ top: isVirtualPane(pane, choices) ? next : pane.scrollHeight, behavior: "instant" });
   return pane.scrollTop !== before;
 }
 

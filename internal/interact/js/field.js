@@ -126,6 +126,8 @@ function backdropOver(el) {
  */
 function obstacleToUsing(el, { force, edits }) {
   if (isDisabledControl(el) && !(force && !fitsCss(el, ":disabled"))) return { why: "is disabled", hint: "do what the page asks for first" };
+  // Some fields are read-only until they get the focus, to keep autofill out.
+  if (edits && el instanceof HTMLInputElement && el.readOnly && !backdropOver(el)) el.focus({ preventScroll: true });
   if (edits && isReadOnlyControl(el)) return { why: "is read-only", hint: "if it opens a list or a picker, use `select` or `click`" };
   if (force) return undefined;
   if (!isRendered(el)) return { why: "is not visible", hint: "open what holds it, or take a `snapshot` to see what shows" };
@@ -139,6 +141,7 @@ function obstacleToUsing(el, { force, edits }) {
  */
 function giveFocus(el) {
   const taker = el instanceof HTMLElement && el.isContentEditable ? closestRendered(el, isEditingHost) : el;
+  if (fitsCss(el, "html,body") && focusedElement() !== el) takeFocusFrom(el);
   if (taker instanceof HTMLElement || taker instanceof SVGElement) taker.focus();
   if (holdsFocus(el) || (el instanceof HTMLElement && document.designMode === "on")) return undefined;
   if (closestRendered(el, "[inert]")) return { why: "is inert", hint: "close what lies over the page first" };
@@ -172,6 +175,16 @@ function announceChange(el) {
   el.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
+/**
+ * A date, a colour or a range has no text to replace.
+ * @param {HTMLInputElement} el
+ * @param {string} text
+ */
+function setWholeValue(el, text) {
+  el.value = text.trim();
+  announceChange(el);
+}
+
 /** @param {Element} el */
 function selectContentsOf(el) {
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) el.select();
@@ -183,7 +196,6 @@ const commandForKind = { select: "select", list: "select", checkbox: "check", ra
 
 /**
  * Makes a control ready for keys: "replace" selects its text, "append" puts the caret at its end, "focus" does neither.
- * A date or the like has no text to replace, and is given its value here.
  * @param {Element} target
  * @param {{purpose: "replace" | "append" | "focus", text: string, force?: boolean, guard?: boolean}} request
  */
@@ -192,25 +204,23 @@ function prepareForKeys(target, { purpose, text, force, guard }) {
   const before = { ...readControl(el), control: el === target ? undefined : elementInfo(el) };
   const refuse = (/** @type {Obstacle | undefined} */ obstacle) => ({ ...before, obstacle });
   if (purpose === "replace" && !/line|editor|whole|slider/.test(before.kind)) {
-    const locked = fitsCss(el, "[contenteditable=false],[role=textbox]");
-    return refuse({ why: locked ? "is read-only" : "is not a field that takes text", final: !locked, hint: `use \`${commandForKind[before.kind] ?? "click"}\`, or name the field itself` });
+    if (fitsCss(el, "[contenteditable=false],[role=textbox]")) return refuse({ why: "is read-only" });
+    const hint = isFrameElement(el) ? "name the field in it, as in `iframe >> body`" : `use \`${commandForKind[before.kind] ?? "click"}\`, or name the field itself`;
+    return refuse({ why: "is not a field that takes text", final: true, hint });
   }
   const unfit = purpose === "replace" && whyUnfit(el, text);
   if (unfit) return refuse({ why: unfit, final: true, hint: "the field is as it was; give a value that fits" });
   const obstacle = obstacleToUsing(el, { force, edits: purpose !== "focus" }) ?? giveFocus(el);
   if (obstacle) return refuse(obstacle);
-  if (purpose === "replace" && before.kind === "whole") {
-    Reflect.set(el, "value", text.trim());
-    announceChange(el);
-    return before;
-  }
+  if (purpose === "replace" && before.kind === "whole") return before;
   if (purpose === "replace" && before.kind !== "slider") selectContentsOf(el);
   if (purpose === "append" && !before.focused && /line|editor/.test(before.kind)) {
     // Unlike setSelectionRange, this also works in email and number fields.
     if (before.kind === "editor" && !isEditingHost(el)) getSelection()?.collapse(el, el.childNodes.length);
     else getSelection()?.modify("move", "forward", "documentboundary");
   }
-  if (guard) guardKeys(el);
+  // A masked field may move its caret a moment after it gets the focus.
+  if (guard) guardKeys(el, purpose === "replace" && before.kind.startsWith("line") ? () => selectContentsOf(el) : undefined);
   return { ...before, guarded: guard, wholeEditor: isEditingHost(el) };
 }
 
@@ -234,9 +244,9 @@ function selectTextOf(target) {
   return (editable ? valueOfControl(el) : String(getSelection())) ? {} : { obstacle: { why: "has no text that can be selected", final: true, hint: "`get text` reads it without selecting" } };
 }
 
-/** Describes where keys go. The name of a key is a secret where that is a password field or cannot be seen. */
+/** Describes where keys go. */
 function keyReceiver() {
   const el = focusedElement();
-  if (!el || fitsCss(el, "html,body")) return {};
-  return { element: elementInfo(el), secret: isFrameElement(el) || holdsSecret(el), takesText: /line|editor/.test(kindOfControl(el)) };
+  const takesText = el !== null && /line|editor|whole/.test(kindOfControl(el));
+  return el && (takesText || !fitsCss(el, "html,body")) ? { element: elementInfo(el), secret: holdsSecret(el), takesText } : {};
 }

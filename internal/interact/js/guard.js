@@ -3,11 +3,11 @@
 /**
  * landed: it reached its element. missed: it was stopped before the page heard of it. slipped: the press arrived, but
  * the element moved or was redrawn before the release. pressed: the page answered the press in a way that leaves no
- * click. unheard: nothing came to this frame. refused: nothing took the drop.
- * @typedef {"landed" | "missed" | "slipped" | "pressed" | "unheard" | "refused"} Outcome
+ * click. foiled: the same, of a button or link that is still there. unheard: nothing came to this frame. refused: nothing took the drop.
+ * @typedef {"landed" | "missed" | "slipped" | "pressed" | "foiled" | "unheard" | "refused"} Outcome
  */
 
-/** @typedef {{outcome: Outcome, clicks: number, hovered: boolean}} Verdict */
+/** @typedef {{outcome: Outcome, clicks: number, hovered: boolean, stirred?: boolean}} Verdict */
 
 /** @type {{verdict: Verdict, over: boolean, wake: () => void, cleanUp: () => void} | null} */
 let gesture = null;
@@ -68,12 +68,14 @@ function guardAgainstPresses() {
 /**
  * Only the first key is judged: the page may then move the focus on, as a row of one-digit fields does.
  * @param {Element} el
+ * @param {() => void} [beforeFirst]
  */
-function guardKeys(el) {
+function guardKeys(el, beforeFirst) {
   guardGesture((event, verdict, conclude) => {
     if (!/^key|input$/.test(event.type)) return true;
     if (verdict.outcome === "unheard") {
       verdict.outcome = holdsFocus(el) ? "landed" : "missed";
+      if (verdict.outcome === "landed") beforeFirst?.();
       conclude();
     }
     return verdict.outcome === "landed";
@@ -96,14 +98,16 @@ function fingerprintOf(el) {
  */
 function guardPointer(el, counts, clicks) {
   const fingerprint = fingerprintOf(el);
+  const wantsClick = closestRendered(el, "button,a[href],input[type=submit],input[type=button],[role=button],[onclick]") !== null;
   /** @type {{node: Element, box: DOMRect, event: Event, redrawn?: boolean} | undefined} */
   let press;
   /** @type {boolean | undefined} */
   let reused;
   let clicked = false;
   let dropped = false;
-  const changes = new MutationObserver(() => {
-    dropped = true;
+  const changes = new MutationObserver((records) => {
+    if (gesture) gesture.verdict.stirred = true;
+    dropped ||= records.some(({ type }) => type === "childList");
     // A removal within the press's own event is the page's answer to it; a later one is chance.
     if (press && !press.node.isConnected) press.redrawn ??= press.event.eventPhase === Event.NONE;
   });
@@ -115,7 +119,8 @@ function guardPointer(el, counts, clicks) {
   const whyNoClick = (hit) => {
     if (press?.redrawn && (isTwin(hit) || counts(hit))) return "slipped";
     const box = el.getBoundingClientRect();
-    return box.width > 0 && Math.hypot(box.x - (press?.box.x ?? 0), box.y - (press?.box.y ?? 0)) > 2 && !counts(hit) ? "slipped" : "pressed";
+    if (box.width > 0 && Math.hypot(box.x - (press?.box.x ?? 0), box.y - (press?.box.y ?? 0)) > 2 && !counts(hit)) return "slipped";
+    return wantsClick && (box.width > 0 || isTwin(hit)) ? "foiled" : "pressed";
   };
 
   /** @type {Parameters<typeof guardGesture>[0]} */
@@ -147,7 +152,7 @@ function guardPointer(el, counts, clicks) {
         verdict.outcome = clicks ? "pressed" : "landed";
         press = { node, event, box: el.getBoundingClientRect() };
         clicked = false;
-        changes.observe(document, { subtree: true, childList: true });
+        changes.observe(document, { subtree: true, childList: true, attributes: !clicks, characterData: !clicks });
         break;
       case "mousedown":
         if (press) press.event = event;
@@ -174,6 +179,7 @@ function guardPointer(el, counts, clicks) {
         return clicked;
       case "dragstart":
         dropped = false;
+        verdict.stirred = true;
         break;
       case "dragend":
         // Some lists reorder as the drag passes over them, and never accept a drop.
