@@ -28,7 +28,7 @@ type typeArgs struct {
 	element
 	Text   string `json:"text" alias:"value" help:"the new value"`
 	Submit bool   `json:"submit,omitempty" help:"press Enter afterwards"`
-	Slowly bool   `json:"slowly,omitempty" help:"press a key for each character"`
+	Slowly bool   `json:"slowly,omitempty" help:"press a key for each character, and show what changed, such as suggestions"`
 }
 
 type selectArgs struct {
@@ -66,7 +66,7 @@ type evaluateArgs struct {
 
 func actingTools() []tool {
 	return []tool{
-		define("browser_click", "Click an element. Like each action, it returns what it set off and what changed in the snapshot",
+		define("browser_click", "Click an element. Like most actions, it returns what it set off and what changed in the snapshot",
 			func(ctx context.Context, c *call, args clickArgs) error {
 				in := &actions.ClickInput{Target: args.Target, Acting: withDelta()}
 				in.Double, in.Button, in.Modifiers = args.DoubleClick, args.Button, args.Modifiers
@@ -101,11 +101,12 @@ func actingTools() []tool {
 	}
 }
 
+// replaceText takes no delta for a plain fill, which reads the field back and reports any message anyway.
 func replaceText(ctx context.Context, c *call, args typeArgs) error {
 	if args.Slowly {
 		return c.tell(ctx, "type", &actions.TypeInput{Target: args.Target, Text: args.Text, Submit: args.Submit, Clear: true, Acting: withDelta()})
 	}
-	return c.tell(ctx, "fill", &actions.FillInput{Target: args.Target, Text: args.Text, Submit: args.Submit, Acting: withDelta()})
+	return c.tell(ctx, "fill", &actions.FillInput{Target: args.Target, Text: args.Text, Submit: args.Submit, Acting: actions.Acting{Delta: args.Submit}})
 }
 
 // formTool lists the one form of its fields that models know, and takes all that the operation does.
