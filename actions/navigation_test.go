@@ -12,7 +12,7 @@ import (
 
 func TestHistoryAndStatus(t *testing.T) {
 	t.Parallel()
-	s, site := openPage(t, "<title>One</title>1")
+	s, site := openPage(t, "<title>One</title><iframe srcdoc='<p>Framed'></iframe>")
 	site.Handle("/empty", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) })
 	arrives := func(page actions.PageResult, err error) func(string, int) {
 		return func(path string, status int) {
@@ -28,7 +28,10 @@ func TestHistoryAndStatus(t *testing.T) {
 	arrives(s.Open(t.Context(), actions.OpenInput{URL: site.URL + "/#part"}))("/#part", 200)
 	arrives(s.Open(t.Context(), actions.OpenInput{URL: site.URL + "/absent"}))("/absent", 404)
 	arrives(s.Back(t.Context(), actions.MoveInput{}))("/#part", 200)
-	holds(t, s, "document.title", "One")
+	// Full Chromium restores this page from its back-forward cache.
+	if got := must(s.DOM(t.Context(), actions.DOMInput{Target: "iframe >> p"}))(t).HTML; got != "<p>Framed</p>" {
+		t.Errorf("the frame holds %s", got)
+	}
 	arrives(s.Forward(t.Context(), actions.MoveInput{}))("/absent", 404)
 	arrives(s.Reload(t.Context(), actions.MoveInput{}))("/absent", 404)
 	arrives(s.Open(t.Context(), actions.OpenInput{URL: site.URL + "/empty"}))("/empty", 500)

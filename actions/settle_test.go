@@ -47,6 +47,8 @@ func TestLateContentIsWaitedFor(t *testing.T) {
 	site := lateContentSite(t)
 	for name, script := range map[string]string{
 		"timer":       "onload = () => setTimeout(() => get('/data').then(show), 250)",
+		"timer text":  `onload = () => setTimeout("show('ready')", 200)`,
+		"canvas":      "onload = () => Object.assign(document.createElement('canvas'), {width: 2000, height: 2000}).toBlob(() => show('ready'))",
 		"chain":       "get('/next').then(url => new Promise(go => setTimeout(go, 150, url))).then(get).then(show)",
 		"slow body":   "get('/trickle').then(show)",
 		"retries":     "(function again() { fetch('/flaky').then(r => r.ok ? show('ready') : setTimeout(again, 200)) })()",

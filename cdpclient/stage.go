@@ -2,6 +2,7 @@ package cdpclient
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 
@@ -45,6 +46,8 @@ func unreachable(ctx context.Context, browser string, stage Stage, cause error) 
 	case stage != StageConnect && ctx.Err() != nil:
 		code, cause = fault.BrowserUnresponsive, errors.New("no answer in time")
 		hint = "the browser is frozen or overloaded: restart the sidecar"
+	case errors.As(cause, new(*tls.CertificateVerificationError)):
+		hint = "SSL_CERT_FILE names a file with the certificate or its authority"
 	case errors.As(cause, new(httpRefusal)):
 		hint = "check that --browser-url is a Chrome debugging port, and its token or --browser-header"
 	}

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -27,7 +28,8 @@ type Place struct{ Folder, Name string }
 
 // Locate returns the place of the named session.
 func Locate(homeFolder, name string) (Place, error) {
-	return Place{Folder: home.Runtime(homeFolder), Name: name}, home.CheckName("session", name)
+	folder, err := filepath.Abs(home.Runtime(homeFolder))
+	return Place{Folder: folder, Name: name}, cmp.Or(err, home.CheckName("session", name))
 }
 
 // List returns the places of the sessions that have been started and have not ended.

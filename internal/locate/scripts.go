@@ -26,10 +26,13 @@ var (
 	findSource string
 )
 
+// DOMScript holds only the functions that walk the rendered tree.
+var DOMScript = &page.Script{Source: domSource}
+
 // Script holds this package's page functions, such as roleOf, nameOf, isVisible and
 // elementInfo. Other scripts name it in their Needs.
 var Script = &page.Script{Source: findSource, Needs: []*page.Script{
-	{Source: domSource}, {Source: rolesSource}, {Source: namesSource}, {Source: generatedSource},
+	DOMScript, {Source: rolesSource}, {Source: namesSource}, {Source: generatedSource},
 	{Source: refsSource}, {Source: matchSource}, {Source: cssSource},
 }}
 

@@ -7,6 +7,8 @@ import (
 	"github.com/vera-browser/vera-browser/cdpclient"
 )
 
+const maxEarlyWorlds = 1000
+
 type frameInfo struct{ ID, ParentID, LoaderID, URL, URLFragment, UnreachableURL string }
 
 type frameEvent struct {
@@ -106,7 +108,7 @@ func (t *Tab) frameNavigated(target *Target, e *frameEvent) {
 	f.response = t.requests.commit(f)
 	if e.Type == "BackForwardCacheRestore" {
 		// A restored document fires no load event and announces none of its frames.
-		f.stage = loaded
+		f.stage, f.response = loaded, t.requests.restore(f)
 		go t.readFrameTree(target)
 	}
 }
@@ -135,24 +137,35 @@ func (t *Tab) readFrameTree(target *Target) {
 	target.Session.Then(context.Background(), "Page.getFrameTree", nil, func(result json.RawMessage, err error) {
 		var reply struct{ FrameTree frameTree }
 		if err == nil && json.Unmarshal(result, &reply) == nil {
-			t.context.update(func() { add(reply.FrameTree) })
+			t.context.update(func() {
+				add(reply.FrameTree)
+				for _, e := range t.earlyWorlds {
+					if f := t.frames[e.Context.AuxData.FrameID]; f != nil && f.target == target {
+						f.addWorld(target, e)
+					}
+				}
+			})
 		}
 	})
 }
 
+func (f *Frame) addWorld(target *Target, e *worldEvent) {
+	created := &world{session: target.Session, id: e.Context.ID, uniqueID: e.Context.UniqueID}
+	if e.Context.AuxData.IsDefault {
+		f.moveTo(target)
+		f.page = created
+	} else if e.Context.Name == worldName {
+		f.moveTo(target)
+		f.isolated = created
+	}
+}
+
 func (t *Tab) followWorlds(target *Target) {
 	on(target, "Runtime.executionContextCreated", func(e *worldEvent) {
-		f := t.frames[e.Context.AuxData.FrameID]
-		if f == nil {
-			return
-		}
-		created := &world{session: target.Session, id: e.Context.ID, uniqueID: e.Context.UniqueID}
-		if e.Context.AuxData.IsDefault {
-			f.moveTo(target)
-			f.page = created
-		} else if e.Context.Name == worldName {
-			f.moveTo(target)
-			f.isolated = created
+		if f := t.frames[e.Context.AuxData.FrameID]; f != nil {
+			f.addWorld(target, e)
+		} else if len(t.earlyWorlds) < maxEarlyWorlds {
+			t.earlyWorlds = append(t.earlyWorlds, e)
 		}
 	})
 	drop := func(gone func(*world) bool) {
@@ -168,6 +181,9 @@ func (t *Tab) followWorlds(target *Target) {
 		drop(func(w *world) bool { return w.uniqueID == e.ExecutionContextUniqueID })
 	})
 	target.Session.OnRaw("Runtime.executionContextsCleared", t.changing(func() {
+		if target.Type == TabTarget {
+			t.earlyWorlds = nil
+		}
 		drop(func(w *world) bool { return w.session == target.Session })
 	}))
 }

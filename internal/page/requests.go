@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,10 +16,18 @@ import (
 // scriptGrace covers the gap between a late script's last byte and its run, which no event marks.
 const scriptGrace = 40 * time.Millisecond
 
+// keptResponses is more than the back-forward cache holds.
+const keptResponses = 16
+
 // response is how a document's request ended.
 type response struct {
 	status  int
 	failure string // such as net::ERR_CONNECTION_REFUSED
+}
+
+type pastResponse struct {
+	url string
+	response
 }
 
 // request is one that is open and may yet change the page.
@@ -35,6 +44,7 @@ type requests struct {
 	open      map[string]*request
 	documents map[string]response // by loader id, until they commit
 	pulses    pulses
+	past      []pastResponse
 	// lastFailed is for older Chromes, which give the error page a loader id of its own.
 	lastFailed response
 	// mark counts commands: one waits only for the requests of its own mark.
@@ -77,7 +87,20 @@ func (rs *requests) commit(f *Frame) response {
 		committed = rs.lastFailed
 	}
 	rs.documents, rs.pulses, rs.notBefore, rs.lastFailed = nil, nil, time.Time{}, response{}
+	if known {
+		rs.past = append(rs.past[max(0, len(rs.past)-keptResponses+1):], pastResponse{f.url, committed})
+	}
 	return committed
+}
+
+// restore returns the response of a document that comes back from the back-forward cache.
+func (rs *requests) restore(f *Frame) response {
+	for _, past := range slices.Backward(rs.past) {
+		if past.url == f.url {
+			return past.response
+		}
+	}
+	return response{}
 }
 
 func (t *Tab) followRequests(target *Target) {

@@ -33,17 +33,19 @@ type Tab struct {
 	turn    chan struct{} // holds a token while a command has the tab
 
 	// Guarded by context.mu.
-	number    int
-	title     string
-	target    *Target
-	children  []*Target
-	frames    map[string]*Frame
-	emulation Emulation
-	requests  requests
-	dialogs   dialogs
-	ready     bool // its set-up has been sent
-	closing   bool
-	err       error
+	number   int
+	title    string
+	target   *Target
+	children []*Target
+	frames   map[string]*Frame
+	// earlyWorlds were announced before their frames, as a restored document's are.
+	earlyWorlds []*worldEvent
+	emulation   Emulation
+	requests    requests
+	dialogs     dialogs
+	ready       bool // its set-up has been sent
+	closing     bool
+	err         error
 
 	markedAt                                  time.Time
 	windowsAsked, popupsOpened, popupsRefused int

@@ -41,6 +41,13 @@
     if (tasks.delete(id)) for (const wake of sleepers) wake();
   };
 
+  /** Stands in for a timer whose callback we cannot wrap. @param {unknown} delay */
+  const dueIn = delay => {
+    const id = {};
+    begin(id, now() + (Number(delay) || 0));
+    setTimeout(() => end(id), delay);
+  };
+
   /**
    * Replaces a method with a proxy, which keeps its name, length and native look.
    * @param {any} owner
@@ -70,7 +77,10 @@
    */
   function trackTimers(set, clears, pool) {
     wrap(global, set, (native, self, [callback, ...rest]) => {
-      if (typeof callback !== 'function') return apply(native, self, [callback, ...rest]);
+      if (typeof callback !== 'function') {
+        dueIn(rest[0]);
+        return apply(native, self, [callback, ...rest]);
+      }
       const delay = pool === 'timer' ? Number(rest[0]) || 0 : 0;
       /** @this {unknown} @param {unknown[]} args */
       function run(...args) {
@@ -139,6 +149,13 @@
     }
   }
   for (const name of ['Worker', 'SharedWorker', 'RTCPeerConnection', 'WebTransport', 'FileReader']) onConstruct(name, untracked);
+  wrap(AbortSignal, 'timeout', (native, self, args) => {
+    if (args[0] <= 500) dueIn(args[0]);
+    return apply(native, self, args);
+  });
+  startsUntracked(HTMLCanvasElement.prototype, 'toBlob');
+  startsUntracked(global.OffscreenCanvas?.prototype, 'convertToBlob');
+  startsUntracked(global.BaseAudioContext?.prototype, 'decodeAudioData');
   startsUntracked(Worker.prototype, 'postMessage');
   startsUntracked(WebSocket.prototype, 'send');
   startsUntracked(BroadcastChannel.prototype, 'postMessage');
