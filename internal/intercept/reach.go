@@ -164,6 +164,9 @@ func (r *Reach) Explain(tab *page.Tab, err error) error {
 		if cause := r.Cause(failed.URL, failed.Reason); cause != nil {
 			return cannotLoad(failed.URL, cause)
 		}
+		if failed.Reason == "net::ERR_ABORTED" && tab.Kind() == page.Listed {
+			return fault.From(err).WithHint("it is a download or has no content; `download --list` gives a saved file's path, and `download --url URL` saves one directly")
+		}
 	}
 	return err
 }
