@@ -203,7 +203,9 @@ func (s *Shot) layOut(ctx context.Context, wanted span) error {
 	}
 	s.sheet, s.fickle = opened.Geometry, loaded.undoes
 	s.reactive = loaded.changed || found.Framed
-	if s.method = beyondViewport; s.reactive || found.Fragile || found.observesSize || s.tab.Emulation().Device.Mobile {
+	device := s.tab.Emulation().Device
+	heavy := found.PictureArea*device.Ratio*device.Ratio > onePiecePhotoPixels
+	if s.method = beyondViewport; s.reactive || heavy || found.Fragile || found.observesSize || device.Mobile {
 		s.method = byScrolling
 	}
 	return nil

@@ -26,7 +26,7 @@ type survey struct {
 	Geometry geometry
 	// Pane is "element" or "frame" where one scrolls in the page's stead.
 	Pane                               string
-	PaneHeight                         float64
+	PaneHeight, PictureArea            float64
 	PanesCut                           int
 	Loading, Scripted, Framed, Fragile bool
 

@@ -21,6 +21,8 @@ const (
 	MaxPixels = 300_000_000
 	// onePiecePixels is the most that is taken in one capture, which costs the browser some 16 bytes a pixel.
 	onePiecePixels = 26_000_000
+	// onePiecePhotoPixels is how much of it may be images. They hardly compress, and cost us as much in the reply.
+	onePiecePhotoPixels = 5_000_000
 	// WebP has no encoder here, so it always comes in one capture.
 	maxWebPPixels, maxWebPSide = 64_000_000, 16_383
 	maxJPEGSide                = 65_500

@@ -6,6 +6,7 @@
  * @property {Element[]} sticky
  * @property {Element[]} scrollers
  * @property {Element[]} eased those with transitions
+ * @property {Element[]} pictures
  * @property {HTMLIFrameElement[]} frames
  * @property {(HTMLImageElement | HTMLIFrameElement)[]} lazy
  * @property {Set<Element>} [flowing] the blocks in the flow, where they are wanted
@@ -14,7 +15,7 @@
 
 /** @returns {CaptureScene} */
 function captureEmptyScene() {
-  return { fixed: [], sticky: [], scrollers: [], eased: [], frames: [], lazy: [], fragile: false };
+  return { fixed: [], sticky: [], scrollers: [], eased: [], pictures: [], frames: [], lazy: [], fragile: false };
 }
 
 let captureScene = captureEmptyScene();
@@ -34,12 +35,15 @@ function captureCollect(el, scene) {
   const { display } = style;
   if (display === 'none') return;
   if (el instanceof HTMLImageElement) {
+    scene.pictures.push(el);
     if (el.loading === 'lazy' && !el.complete) scene.lazy.push(el);
     captureDecodeInTime(el);
     scene.fragile ||= el.sizes !== '' || el.parentElement instanceof HTMLPictureElement;
   } else if (el instanceof HTMLIFrameElement) {
     scene.frames.push(el);
     if (el.loading === 'lazy') scene.lazy.push(el);
+  } else if (el instanceof HTMLCanvasElement || el instanceof HTMLVideoElement) {
+    scene.pictures.push(el);
   }
   if (display !== 'inline') {
     const { position } = style;
@@ -54,7 +58,9 @@ function captureCollect(el, scene) {
       if (style.getPropertyValue('animation-timeline').includes('view(')) captureStyle(el, { 'animation-name': 'none' });
     }
     if (style.transitionDuration !== '0s') scene.eased.push(el);
-    if (style.backgroundAttachment.includes('fixed')) {
+    const { backgroundImage } = style;
+    if (backgroundImage.includes('url(')) scene.pictures.push(el);
+    if (backgroundImage !== 'none' && style.backgroundAttachment.includes('fixed')) {
       // The page's own is behind every screen. A section's would have a seam between two.
       if (el === document.body || el === document.documentElement) scene.fragile = true;
       else captureStyle(el, { 'background-attachment': 'scroll' });
@@ -118,6 +124,7 @@ function captureSurvey(forTarget) {
     loading: scene.lazy.length > 0,
     pane: capturePane ? capturePane.localName === 'iframe' ? 'frame' : 'element' : '',
     paneHeight: capturePane?.scrollHeight ?? 0,
+    pictureArea: scene.pictures.reduce((area, el) => area + el.clientWidth * el.clientHeight, 0),
     panesCut: captureCutPanes(),
     scripted: document.scripts.length > 0,
     framed: scene.frames.some(frame => frame.clientHeight > 1),
