@@ -124,6 +124,7 @@ func (c *call) actOnTab(ctx context.Context, tab *page.Tab, acting Acting, work 
 		result.Ref = actor.Element.Ref()
 	}
 	c.noteUnsettled(recorder.Unsettled)
+	c.note("%s", recorder.Condition.Note())
 	for _, opened := range recorder.Activity.NewTabs() {
 		result.NewTabs = append(result.NewTabs, c.tabInfo(opened))
 	}

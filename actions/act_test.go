@@ -16,10 +16,11 @@ func TestActionReportsWhatThePageAnswered(t *testing.T) {
 	t.Parallel()
 	s, site := openPage(t, `<p role=status>Old news</p><p id=later role=alert hidden>Try again</p><dialog id=sure aria-label=Sure>Really erase?</dialog><div id=host></div>
 		<button id=quiet onclick="textContent = 'Done'">Quiet</button>
-		<button id=save onclick="fetch('/save?token=dummy-token', {method: 'POST'}); fetch('/gone'); fetch('/'); later.hidden = false; missing()">Save</button>
+		<button id=save onclick="fetch('/save?token=dummy-token', {method: 'POST'}); fetch('/gone?1'); fetch('/gone?2'); fetch('/'); later.hidden = false; missing()">Save</button>
 		<button id=flash onclick="const p = document.createElement('p'); p.role = 'status'; p.append('Copied'); document.body.append(p); setTimeout(() => p.remove(), 100)">Copy</button>
 		<button id=shade onclick="host.shadowRoot.innerHTML = '<p role=alert>In the shade'">Shade</button>
 		<button id=bare onclick="document.body.insertAdjacentHTML('beforeend', '<p style=position:fixed;bottom:0>Link sent</p><p>Plain</p>')">Bare</button>
+		<button id=more onclick="menu.hidden = false">More</button><ul id=menu role=menu hidden><li role=menuitem>Cut<li role=menuitem>Paste</ul>
 		<form><input aria-label=Mail required><button id=send>Send</button></form><input id=file type=file><a id=get href=/file download=notes.txt>Get</a>
 		<button id=ask onclick="sure.showModal()">Ask</button><script>host.attachShadow({mode: 'open'})</script>`)
 	site.Page("/save", "")
@@ -28,13 +29,14 @@ func TestActionReportsWhatThePageAnswered(t *testing.T) {
 		t.Errorf("an action that set nothing off printed:\n%s", quiet)
 	}
 	saved := clickOn(t, s, "#save")
-	reports(t, saved, `message: "Try again"`, "POST 200", "token=***", "GET 404", "page error:", "missing is not defined")
+	reports(t, saved, `message: "Try again"`, "POST 200", "token=***", "GET 404", "(2 times)", "page error:", "missing is not defined")
 	if len(saved.Requests) != 2 || len(saved.Notices) != 1 {
 		t.Errorf("it reports too much:\n%s", saved)
 	}
 	if bare := clickOn(t, s, "#bare"); len(bare.Notices) != 1 || bare.Notices[0].Text != "Link sent" {
 		t.Errorf("a toast with no role gives:\n%s", bare)
 	}
+	reports(t, clickOn(t, s, "#more"), "menu: menu [ref=", `"Cut, Paste"`)
 	reports(t, clickOn(t, s, "#flash"), "Copied")
 	reports(t, clickOn(t, s, "#shade"), "In the shade")
 	reports(t, clickOn(t, s, "#send"), `invalid: textbox "Mail"`, "fill out")
@@ -56,6 +58,9 @@ func TestActionReportsWhereItLed(t *testing.T) {
 	reports(t, clickOn(t, s, "#route"), "navigated: "+site.URL+"/orders")
 	reports(t, clickOn(t, s, "#slow"), `/slow "Slow"`, "Wrong password")
 	reports(t, must(s.Fill(t.Context(), actions.FillInput{Target: "input", Text: "tea", Submit: true}))(t), "pressed Enter", "/missing?q=tea", "HTTP 404")
+	site.Page("/blank", "<div id=root></div>")
+	must(s.Open(t.Context(), actions.OpenInput{URL: site.Page("/", "<a href=/blank>Go</a>")}))(t)
+	reports(t, clickOn(t, s, "a"), "the page is blank")
 }
 
 func TestClickOnALinkThatNeverAnswersStillReturns(t *testing.T) {
@@ -70,7 +75,7 @@ func TestDeltaAndOwnRenaming(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, `<p>Steady</p><section><button onclick="textContent = textContent == 'Play' ? 'Pause' : 'Play'">Play</button></section>`)
 	first := must(s.Click(t.Context(), actions.ClickInput{Target: "button", Acting: actions.Acting{Delta: true}}))(t)
-	if !strings.Contains(first.Delta, `"Pause"`) || strings.Contains(first.Delta, "Steady") {
+	if !strings.HasPrefix(first.Delta, "changes (") || !strings.Contains(first.Delta, `"Pause"`) || strings.Contains(first.Delta, "Steady") {
 		t.Errorf("the delta is:\n%s", first.Delta)
 	}
 	reports(t, clickOn(t, s, first.Ref), `"Pause"`)

@@ -86,7 +86,7 @@ func TestClickReachesAwkwardPlaces(t *testing.T) {
 		<p style="width:200px;line-height:40px">A long way of saying it <a id=wrapped href="#">in two lines</a></p>
 		<div style="position:relative"><button id=half style="width:200px">x</button><b style="position:absolute;inset:0;width:130px"></b></div>
 		<div style="transform:rotate(40deg) scale(.6);width:200px;margin:60px"><button id=turned>x</button></div>
-		<div style="zoom:1.7"><button id=zoomed>x</button></div>
+		<div style="zoom:1.7;margin-left:300px"><button id=zoomed>x</button></div>
 		<img usemap=#map width=90 height=90 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><map name=map><area id=area coords=60,0,70,10 href=#></map>
 		<x-button id=host>Slotted</x-button>
 		<button id=parent><i id=icon style="pointer-events:none">x</i></button>

@@ -18,13 +18,26 @@ type Effects struct {
 	// FileChooser means that the page waits for files.
 	FileChooser bool `json:"fileChooser,omitempty"`
 	// Requests are those that write or that failed.
-	Requests []logs.Request `json:"requests,omitempty"`
+	Requests []Request `json:"requests,omitempty"`
 	// Errors are the page's uncaught errors and console errors.
 	Errors []string `json:"errors,omitempty"`
 	// Omitted counts the notices, requests and errors past the first few of each.
 	Omitted int `json:"omitted,omitempty"`
 	// Closed means that the page closed its tab.
 	Closed bool `json:"closed,omitempty"`
+}
+
+// Request is the first of those to one address that ended alike.
+type Request struct {
+	logs.Request
+	Times int `json:"times"`
+}
+
+func (r Request) String() string {
+	if r.Times > 1 {
+		return fmt.Sprintf("%s (%d times)", r.Request, r.Times)
+	}
+	return r.Request.String()
 }
 
 // Navigation is where the tab went.
@@ -53,7 +66,7 @@ func (n Navigation) String() string {
 
 // Notice is something that the page has begun to show.
 type Notice struct {
-	// Kind is modal, message (a toast, an alert or a status) or invalid (a field).
+	// Kind is modal, menu, message (a toast, an alert or a status) or invalid (a field).
 	Kind    string `json:"kind"`
 	Element string `json:"element,omitempty"`
 	Text    string `json:"text,omitempty"`

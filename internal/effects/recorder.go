@@ -38,6 +38,8 @@ type Recorder struct {
 	Activity *page.Activity
 	// Unsettled is set where a wait for the page was given up.
 	Unsettled *page.Unsettled
+	// Condition is that of a page that the action has led to. Finish sets it.
+	Condition page.Condition
 
 	Options
 	tab       *page.Tab
@@ -105,6 +107,8 @@ func (r *Recorder) Settle(ctx context.Context, painted bool) error {
 	return err
 }
 
+func (r *Recorder) navigated() bool { return r.Activity.NewDocument() || r.tab.URL() != r.url }
+
 // TabClosed reports whether an action's error only means that the page has closed its tab.
 func (r *Recorder) TabClosed(ctx context.Context, err error) bool {
 	if errors.Is(err, cdpclient.ErrDetached) || errors.Is(err, page.ErrDocumentGone) {
@@ -140,7 +144,7 @@ func (r *Recorder) Finish(ctx context.Context) Effects {
 		dialog.Message = r.Masked(dialog.Message)
 		e.Dialogs = append(e.Dialogs, dialog)
 	}
-	if r.Activity.NewDocument() || r.tab.URL() != r.url {
+	if r.navigated() {
 		e.Navigation = &Navigation{URL: r.Masked(r.Mask.URL(r.tab.URL())), Title: r.Masked(title)}
 		if r.Activity.NewDocument() {
 			e.Navigation.Status = r.tab.Main().Status()
@@ -149,7 +153,8 @@ func (r *Recorder) Finish(ctx context.Context) Effects {
 			e.Navigation.Failure = r.Masked(strings.TrimSuffix(err.Error()+"; "+fault.From(err).Hint, "; "))
 		}
 	}
-	r.readLogs(&e)
+	r.readRequests(&e)
+	r.readErrors(&e)
 	return e
 }
 
@@ -159,6 +164,9 @@ func (r *Recorder) readNotices(ctx context.Context, e *Effects) (title string) {
 	}
 	staying, cancel := r.tab.WhileStaying(ctx)
 	defer cancel()
+	if len(r.answers) > 0 && r.navigated() && r.tab.LoadErr() == nil {
+		r.Condition, _ = r.tab.Inspect(staying) // A page that has gone has none.
+	}
 	for i, answer := range r.answers {
 		var said struct {
 			Title   string
@@ -180,43 +188,4 @@ func (r *Recorder) readNotices(ctx context.Context, e *Effects) (title string) {
 		}
 	}
 	return title
-}
-
-func (r *Recorder) readLogs(e *Effects) {
-	requests := logs.Requests(r.tab, r.logged)
-	// Failures come first, so that a burst of good writes cannot crowd one out.
-	for _, failed := range []bool{true, false} {
-		for _, request := range requests {
-			background := request.Type == "ping" || strings.HasSuffix(request.URL, "/favicon.ico")
-			if request.Failed() == failed && (failed || request.Writes()) && !background {
-				request.URL = r.Masked(request.URL)
-				e.Requests = keepFew(e.Requests, request, &e.Omitted)
-			}
-		}
-	}
-	for _, message := range logs.Messages(r.tab, r.logged) {
-		if message.Level == "error" && !message.Network {
-			first, _, _ := strings.Cut(message.Text, "\n")
-			if line := r.Masked(strings.TrimSpace(cutTo(first, 300) + " " + message.Source)); !slices.Contains(e.Errors, line) {
-				e.Errors = keepFew(e.Errors, line, &e.Omitted)
-			}
-		}
-	}
-}
-
-func cutTo(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return text
-}
-
-const mostOfAKind = 6
-
-func keepFew[T any](kept []T, next T, omitted *int) []T {
-	if len(kept) == mostOfAKind {
-		*omitted++
-		return kept
-	}
-	return append(kept, next)
 }

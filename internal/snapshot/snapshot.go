@@ -120,9 +120,9 @@ func compose(before, now *tree, options Options) (text string, notes []string) {
 	case options.Delta:
 		earlier, _ := linesOf(before)
 		if text = delta(earlier, lines); text == "" {
-			notes = append(notes, "nothing has changed since the last snapshot")
+			return "", append(notes, "nothing has changed since the last snapshot")
 		}
-		return text, notes
+		return "changes (+ new, - gone, = unchanged):\n" + text, notes
 	case len(lines) == 0 && options.Find != "":
 		notes = append(notes, fmt.Sprintf("no line holds %q", options.Find))
 	case len(lines) == 0:

@@ -1,16 +1,17 @@
-// Finds what a page says in answer to an action: modals, toasts and validation messages that were not there before.
+// Finds what a page says in answer to an action: modals, menus, toasts and validation messages that were not there before.
 // The page is searched once; after that only its changes are.
 
 const modalSelector = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
 const messageSelector = `[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],[class*=toast i],[id*=toast i],[class*=snackbar i],
   [class$=-notice],[class$=-error],[id$=error i],.alert,.notification,.flash,.error,.error-message,.invalid-feedback,.ant-message-notice`;
-const noticeSelector = `${modalSelector},${messageSelector},[aria-invalid=true]`;
+const menuSelector = "[role=menu],[role=listbox]";
+const noticeSelector = `${modalSelector},${menuSelector},${messageSelector},[aria-invalid=true]`;
 const longestNotice = 300;
 const mostNoticeCandidates = 400;
 /** Past this many changes it is cheaper to stop following the page, and to search it anew when next asked. */
 const mostFollowedChanges = 2000;
 
-/** @typedef {{kind: "modal" | "message" | "invalid", text: string, element?: ElementInfo}} Notice */
+/** @typedef {{kind: "modal" | "menu" | "message" | "invalid", text: string, element?: ElementInfo}} Notice */
 
 const noticeWatch = {
   /** @type {Set<Element>} */
@@ -21,6 +22,7 @@ const noticeWatch = {
   passing: new Map(),
   /** The first elements that were added since. @type {Element[]} */
   added: [],
+  begun: false,
   changesLeft: 0,
   changes: new MutationObserver((records) => notePageChanges(records)),
 };
@@ -80,6 +82,11 @@ function noticeOf(el, arriving) {
   }
   const box = el.getBoundingClientRect();
   const faded = !arriving && !el.checkVisibility({ opacityProperty: true }) && !el.getAnimations().length;
+  if (fitsCss(el, menuSelector)) {
+    const items = faded || !isVisible(el) ? [] : [...el.querySelectorAll("[role=option],[role^=menuitem]")];
+    const names = items.slice(0, 30).filter(isRendered).map(leadingText).filter(Boolean);
+    return names.length ? { kind: "menu", text: names.slice(0, 12).join(", ") + (items.length > 12 ? ", …" : "") } : undefined;
+  }
   if (fitsCss(el, modalSelector)) {
     const parked = box.right <= 0 || box.left >= innerWidth || isUnderAriaHidden(el);
     return parked ? undefined : { kind: "modal", text: noticeTextOf(el) };
@@ -97,7 +104,7 @@ function noticeOf(el, arriving) {
  * @returns {Notice | undefined}
  */
 function noticeOfLayer(el) {
-  const declared = `${noticeSelector},[role=listbox],[role=menu],[role=tooltip]`;
+  const declared = `${noticeSelector},[role=tooltip]`;
   if (!el.isConnected || getComputedStyle(el).position !== "fixed" || el.closest(declared) || el.querySelector(declared)) return undefined;
   const { width, height } = el.getBoundingClientRect();
   if (width * height < 0.9 * innerWidth * innerHeight) return el.querySelectorAll("a[href]").length > 2 ? undefined : noticeOf(el);
@@ -126,7 +133,7 @@ function showingNotices() {
 }
 
 function beginNotices() {
-  Object.assign(noticeWatch, { before: showingNotices(), passing: new Map(), added: [] });
+  Object.assign(noticeWatch, { before: showingNotices(), passing: new Map(), added: [], begun: true });
 }
 
 /** What has come since beginNotices or, in a document that is newer than that, all that shows. */
@@ -137,6 +144,8 @@ function newNotices() {
     const notice = noticeOfLayer(el);
     if (notice) showing.set(el, notice);
   }
+  // The lists of a page that has just loaded are part of it, not an answer.
+  if (!noticeWatch.begun) for (const [el, { kind }] of showing) if (kind === "menu") showing.delete(el);
   const redrawn = [...before].filter(([el, { kind }]) => !el.isConnected && kind !== "message").map(([, { text }]) => text);
   const notices = [
     ...[...showing].filter(([el, { kind, text }]) => (kind === "modal" ? !before.has(el) : before.get(el)?.text !== text) && !redrawn.includes(text)),

@@ -48,58 +48,14 @@ function closestRendered(el, test) {
 }
 
 /**
- * The box that a user takes for a combobox, whose own input may be a sliver under the text of its value.
+ * A box of el in the viewport's pixels. Before version 128, Chrome gives it in el's own, which CSS zoom has enlarged.
  * @param {Element} el
  */
-function shellOf(el) {
-  let shell = el;
-  for (let level = 0; level < 4; level++) {
-    const outer = renderedParent(shell);
-    if (!outer || fitsCss(outer, "body,form") || outer.getBoundingClientRect().height > 200) break;
-    if ([...outer.querySelectorAll("label,select,textarea,input:not([type=hidden],[aria-hidden=true]),[role=combobox]")].some((other) => other !== el)) break;
-    shell = outer;
-    if (parseFloat(getComputedStyle(shell).borderBottomWidth) > 0) return shell;
-  }
-  return el;
-}
-
-/**
- * What a user would point at to reach el, the likeliest first.
- * @param {Element} el
- */
-function surfacesOf(el) {
-  if (el instanceof HTMLAreaElement) return [...document.images].filter((image) => image.useMap === `#${el.closest("map")?.name}`);
-  if (fitsCss(el, "input[role=combobox]")) return [el, shellOf(el)];
-  if (fitsCss(el, "input[type=checkbox],input[type=radio]")) return [el, ...labelsOf(el)];
-  const passesClicks = getComputedStyle(el).pointerEvents === "none" && !fitsCss(el, "button,a[href],[role=button]");
-  const control = passesClicks && closestRendered(renderedParent(el), "button,a[href],label,summary,[role=button],[role=link],[role=option]");
-  return control ? [el, control] : [el];
-}
-
-/** @param {HTMLAreaElement} area */
-function middleOfArea({ coords, shape }) {
-  const numbers = coords.split(/[\s,]+/).map(Number).slice(0, shape.startsWith("circ") ? 2 : undefined);
-  const mean = (/** @type {number} */ axis) => numbers.reduce((sum, n, i) => sum + (i % 2 === axis ? (2 * n) / numbers.length : 0), 0);
-  return { x: mean(0), y: mean(1) };
-}
-
-/** @param {Element} el */
-function isSpeck(el) {
-  const { width, height } = el.getBoundingClientRect();
-  return width <= 2 || height <= 2;
-}
-
-/**
- * Whether input on hit counts as input on a surface of el. A link in a label does not pass its click on.
- * @param {Element} el
- * @param {Element} surface
- * @param {Element | null} hit
- */
-function reachesThrough(el, surface, hit) {
-  if (el.localName === "area") return hit === el;
-  if (surface.localName !== "label") return rendersInside(surface, hit) || (hit?.localName === "label" && Reflect.get(hit, "control") === el);
-  const taker = closestRendered(hit, "label,a[href],button,input,select,textarea");
-  return taker === surface || (taker !== null && taker === Reflect.get(surface, "control"));
+function boxInViewport(el, box = el.getBoundingClientRect()) {
+  if (Reflect.has(el, "currentCSSZoom")) return box;
+  let zoom = 1;
+  for (let /** @type {Element | null} */ outer = el; outer; outer = renderedParent(outer)) zoom *= Number(getComputedStyle(outer).zoom) || 1;
+  return new DOMRect(box.x * zoom, box.y * zoom, box.width * zoom, box.height * zoom);
 }
 
 /** @param {Element} el */
@@ -107,7 +63,7 @@ function boxesOf(el) {
   const range = document.createRange();
   range.selectNodeContents(el);
   const own = [...el.getClientRects()];
-  return (own.length ? own : [...range.getClientRects()]).filter((box) => box.width > 0 && box.height > 0);
+  return (own.length ? own : [...range.getClientRects()]).filter((box) => box.width > 0 && box.height > 0).slice(0, 8).map((box) => boxInViewport(el, box));
 }
 
 /** The part of the layout viewport that is on screen. On a phone that can be less than all. */
@@ -126,11 +82,11 @@ function screenBox() {
 function spotsOn(el, shares, position) {
   const view = screenBox();
   if (position) {
-    const box = el.getBoundingClientRect();
+    const box = boxInViewport(el);
     const spot = { x: box.x + el.clientLeft + position.x, y: box.y + el.clientTop + position.y };
     return spot.x >= view.left && spot.x < view.right && spot.y >= view.top && spot.y < view.bottom ? [spot] : [];
   }
-  return boxesOf(el).slice(0, 8).flatMap((box) => {
+  return boxesOf(el).flatMap((box) => {
     const [left, upper] = [Math.max(box.left, view.left), Math.max(box.top, view.top)];
     const [width, height] = [Math.min(box.right, view.right) - left, Math.min(box.bottom, view.bottom) - upper];
     if (width < 1 || height < 1) return [];
@@ -251,46 +207,6 @@ function aimAt(el, request) {
 }
 
 const openersOnPress = "select,[aria-haspopup],[aria-expanded],[role=combobox],[role=option],[role=menuitem],[role=tab],[role=slider]";
-
-/**
- * How transforms on el and around it turn and stretch it.
- * @param {Element} el
- */
-function turnOf(el) {
-  let matrix = new DOMMatrix();
-  for (let /** @type {Element | null} */ outer = el; outer; outer = renderedParent(outer)) {
-    const { transform, rotate, scale } = getComputedStyle(outer);
-    const [across, down = across] = scale === "none" ? [1] : scale.split(" ").map(Number);
-    matrix = new DOMMatrix().rotate(parseFloat(rotate) || 0).scale(across, down).multiply(new DOMMatrix(transform)).multiply(matrix);
-  }
-  return matrix;
-}
-
-/**
- * Carries a spot from a frame's viewport into this one, and checks that nothing lies over it here.
- * @param {HTMLElement} iframe
- * @param {Spot} share
- * @param {AimRequest} request
- */
-function aimThroughFrame(iframe, share, request) {
-  const style = getComputedStyle(iframe);
-  const box = iframe.getBoundingClientRect();
-  if (!isVisible(iframe)) return { obstacle: { why: "is in a frame that is not visible" } };
-  const [left, right, upper, lower] = [style.paddingLeft, style.paddingRight, style.paddingTop, style.paddingBottom].map(parseFloat);
-  const x = iframe.clientLeft + left + share.x * (iframe.clientWidth - left - right) - iframe.offsetWidth / 2;
-  const y = iframe.clientTop + upper + share.y * (iframe.clientHeight - upper - lower) - iframe.offsetHeight / 2;
-  // A flat transform keeps the centre of the bounding box, and what is left of its size is CSS zoom.
-  const { a, b, c, d } = turnOf(iframe);
-  const zoom = box.width / (Math.abs(a) * iframe.offsetWidth + Math.abs(c) * iframe.offsetHeight);
-  const spot = { x: box.x + box.width / 2 + zoom * (a * x + c * y), y: box.y + box.height / 2 + zoom * (b * x + d * y) };
-  const view = screenBox();
-  const onScreen = spot.x >= view.left && spot.x < view.right && spot.y >= view.top && spot.y < view.bottom;
-  if (!onScreen || (!request.force && elementAtPoint(spot.x, spot.y) !== iframe)) return { obstacle: whyOutOfReach(iframe, onScreen ? spot : undefined) };
-  if (!request.force && isBeingMoved(iframe)) return { obstacle: { why: "is in a frame that is still moving" } };
-  const guarded = request.guard !== undefined && !request.force;
-  if (guarded) guardAgainstPresses();
-  return { spot: spotForParent(spot), guarded };
-}
 
 /**
  * Resolves after some rendered frames and then, for at most ms, a change of the DOM.

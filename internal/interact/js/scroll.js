@@ -72,7 +72,7 @@ function scrollToElement(el) {
   lastScrolled = scrollerAround(renderedParent(el), "y") ?? document.scrollingElement;
   const before = scrollPlace();
   el.scrollIntoView({ block: el.getBoundingClientRect().height > innerHeight ? "start" : "center", inline: "nearest", behavior: "instant" });
-  const box = el.getBoundingClientRect();
+  const box = boxInViewport(el);
   const view = screenBox();
   if (box.right < view.left || box.left > view.right || box.bottom < view.top || box.top > view.bottom) return { obstacle: whyOutOfReach(el, undefined) };
   return { before, after: scrollPlace() };

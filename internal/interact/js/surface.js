@@ -1,0 +1,56 @@
+// What a user points at to reach an element: itself, its label, or the box that is drawn around it.
+
+/**
+ * The box that a user takes for a combobox, whose own input may be a sliver under the text of its value.
+ * @param {Element} el
+ */
+function shellOf(el) {
+  let shell = el;
+  for (let level = 0; level < 4; level++) {
+    const outer = renderedParent(shell);
+    if (!outer || fitsCss(outer, "body,form") || outer.getBoundingClientRect().height > 200) break;
+    if ([...outer.querySelectorAll("label,select,textarea,input:not([type=hidden],[aria-hidden=true]),[role=combobox]")].some((other) => other !== el)) break;
+    shell = outer;
+    if (parseFloat(getComputedStyle(shell).borderBottomWidth) > 0) return shell;
+  }
+  return el;
+}
+
+/**
+ * What a user would point at to reach el, the likeliest first.
+ * @param {Element} el
+ */
+function surfacesOf(el) {
+  if (el instanceof HTMLAreaElement) return [...document.images].filter((image) => image.useMap === `#${el.closest("map")?.name}`);
+  if (fitsCss(el, "input[role=combobox]")) return [el, shellOf(el)];
+  if (fitsCss(el, "input[type=checkbox],input[type=radio]")) return [el, ...labelsOf(el)];
+  const passesClicks = getComputedStyle(el).pointerEvents === "none" && !fitsCss(el, "button,a[href],[role=button]");
+  const control = passesClicks && closestRendered(renderedParent(el), "button,a[href],label,summary,[role=button],[role=link],[role=option]");
+  return control ? [el, control] : [el];
+}
+
+/** @param {HTMLAreaElement} area */
+function middleOfArea({ coords, shape }) {
+  const numbers = coords.split(/[\s,]+/).map(Number).slice(0, shape.startsWith("circ") ? 2 : undefined);
+  const mean = (/** @type {number} */ axis) => numbers.reduce((sum, n, i) => sum + (i % 2 === axis ? (2 * n) / numbers.length : 0), 0);
+  return { x: mean(0), y: mean(1) };
+}
+
+/** @param {Element} el */
+function isSpeck(el) {
+  const { width, height } = el.getBoundingClientRect();
+  return width <= 2 || height <= 2;
+}
+
+/**
+ * Whether input on hit counts as input on a surface of el. A link in a label does not pass its click on.
+ * @param {Element} el
+ * @param {Element} surface
+ * @param {Element | null} hit
+ */
+function reachesThrough(el, surface, hit) {
+  if (el.localName === "area") return hit === el;
+  if (surface.localName !== "label") return rendersInside(surface, hit) || (hit?.localName === "label" && Reflect.get(hit, "control") === el);
+  const taker = closestRendered(hit, "label,a[href],button,input,select,textarea");
+  return taker === surface || (taker !== null && taker === Reflect.get(surface, "control"));
+}
