@@ -119,7 +119,7 @@ func (c *call) actOnTab(ctx context.Context, tab *page.Tab, acting Acting, work 
 	if isContextError(err) && tab.Navigating() {
 		err = fmt.Errorf("the tab is waiting for a new page, and answers nothing until that comes: %w", err)
 	}
-	result := ActionResult{Did: recorder.Masked(actor.Did), URL: c.mask.URL(tab.URL()), Fields: actor.Fields, Effects: recorder.Finish(ctx)}
+	result := ActionResult{Did: recorder.Masked(actor.Did), URL: recorder.Masked(c.mask.URL(tab.URL())), Fields: actor.Fields, Effects: recorder.Finish(ctx)}
 	if actor.Element.Frame != nil {
 		result.Ref = actor.Element.Ref()
 	}
@@ -135,7 +135,7 @@ func (c *call) actOnTab(ctx context.Context, tab *page.Tab, acting Acting, work 
 		result.Did = ""
 		c.keepResult = actor.Sent() && result.String() != ""
 	} else if acting.Delta && ctx.Err() == nil && tab.Err() == nil && !tab.Navigating() {
-		result.Delta = c.deltaAfterAction(ctx, tab)
+		result.Delta = recorder.Masked(c.deltaAfterAction(ctx, tab))
 	}
 	return result, err
 }

@@ -161,7 +161,7 @@ func uncheckOp() declaration[CheckInput, ActionResult] {
 type aimedAction func(*interact.Actor, context.Context, target.Plan, interact.Aim) error
 
 func settingChecked(on bool) aimedAction {
-	return func(a *interact.Actor, ctx context.Context, plan target.Plan, aim interact.Aim) error { //nolint:revive // a method expression's order
+	return func(a *interact.Actor, ctx context.Context, plan target.Plan, aim interact.Aim) error {
 		return a.SetChecked(ctx, plan, on, aim)
 	}
 }

@@ -103,15 +103,15 @@ func TestActionsReachIntoFrames(t *testing.T) {
 	s, site := newSession(t), browsertest.NewSite(t)
 	site.Page("/form", `<div style="height:400px"></div><input id=name><button style="margin-left:90px" onclick="top.postMessage(document.all.name.value, '*')">Send</button>`)
 	frames := map[string]string{"plain": "", "scaled": "transform:scale(.5);border:9px solid;padding:7px", "turned": "rotate:150deg;margin:90px", "zoomed": "zoom:1.5"}
-	html := `<script>sent = []; onmessage = e => sent.push(e.data)</script>`
+	html := []string{`<script>sent = []; onmessage = e => sent.push(e.data)</script>`}
 	var wanted []string
 	for name, style := range frames {
 		for origin, base := range map[string]string{"own": site.URL, "far": site.Other} {
-			html += fmt.Sprintf(`<div style="height:500px"></div><iframe id=%s%s src=%s/form style=%q></iframe>`, origin, name, base, style)
+			html = append(html, fmt.Sprintf(`<div style="height:500px"></div><iframe id=%s%s src=%s/form style=%q></iframe>`, origin, name, base, style))
 			wanted = append(wanted, origin+name)
 		}
 	}
-	must(s.Open(t.Context(), actions.OpenInput{URL: site.Page("/", html)}))(t)
+	must(s.Open(t.Context(), actions.OpenInput{URL: site.Page("/", strings.Join(html, ""))}))(t)
 	for _, id := range wanted {
 		must(s.Fill(t.Context(), actions.FillInput{Target: "#" + id + " >> input", Text: id}))(t)
 	}
@@ -222,10 +222,8 @@ func TestClickIsATapOnAPhone(t *testing.T) {
 	t.Parallel()
 	s, site := newSession(t), browsertest.NewSite(t)
 	grid := clickLog + `<script>touches = 0; ontouchstart = () => touches++</script><div style="height:1500px;width:1400px"></div>
-		<p id=own style="margin:200px 0" ontouchend="event.preventDefault(); clicks.push('touch')">Own</p><div id=near>Near</div>`
-	for i := range 200 {
-		grid += fmt.Sprintf(`<button id=b%d style="width:30px;height:24px;padding:0">%d</button>`, i, i)
-	}
+		<p id=own style="margin:200px 0" ontouchend="event.preventDefault(); clicks.push('touch')">Own</p><div id=near>Near</div>
+		<script>for (let i = 0; i < 200; i++) document.write('<button id=b' + i + ' style="width:30px;height:24px;padding:0">' + i + '</button>')</script>`
 	for _, url := range []string{site.Page("/", grid), site.Handle("/wide", browsertest.Reply(0, "text/html", "<!doctype html>"+grid))} {
 		must(s.Open(t.Context(), actions.OpenInput{URL: url, Emulation: actions.Emulation{Viewport: actions.List{"pixel-7"}}}))(t)
 		reports(t, clickOn(t, s, "#b153"), "tapped")

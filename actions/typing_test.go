@@ -106,7 +106,7 @@ func TestPasswordIsNeverEchoed(t *testing.T) {
 		<input id=cut type=password oninput="value = value.slice(0, 9)">`)
 	filled := fillIn(t, s, "#pass", secret)
 	reports(t, filled, "*** is weak")
-	typed := must(s.Type(t.Context(), actions.TypeInput{Target: "#pass", Text: secret, Clear: true}))(t)
+	typed := must(s.Type(t.Context(), actions.TypeInput{Target: "#pass", Text: secret, Clear: true, Acting: actions.Acting{Delta: true}}))(t)
 	_, refusal := s.Fill(t.Context(), actions.FillInput{Target: "#cut", Text: secret})
 	failsWith(t, refusal, fault.NoEffect)
 	if all := string(must(json.Marshal([]any{filled, typed, refusal}))(t)); strings.Contains(all, secret[:7]) {

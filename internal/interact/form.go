@@ -83,7 +83,7 @@ func (a *Actor) enter(ctx context.Context, entry Entry) (check, error) {
 		return nil, fault.New(fault.NotActionable, "%s takes one value, not %d", c.element, len(entry.Values)).WithHint("give a list only to a multiple select")
 	case c.Kind == checkbox || c.Kind == radio:
 		on, known := parseSwitch(text)
-		if !known && !(c.Kind == radio && strings.EqualFold(text, c.element.Name)) {
+		if !known && (c.Kind != radio || !strings.EqualFold(text, c.element.Name)) {
 			return nil, fault.New(fault.NotActionable, "%s takes true or false", c.element).WithHint("to choose a radio button by its label, name its group")
 		}
 		return a.setChecked(ctx, c, on || !known, Aim{})

@@ -4,6 +4,7 @@ package snapshot
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -99,11 +100,13 @@ func Take(ctx context.Context, tab *page.Tab, options Options) (Snapshot, error)
 	return taken, err
 }
 
+const noEarlierSnapshot = "there is no earlier snapshot of this page, so this is the whole of it"
+
 func compose(before, now *tree, options Options) (text string, notes []string) {
 	notes = append(notes, now.notes...)
 	if options.Delta && (before == nil || before.doc != now.doc) {
 		options.Delta = false
-		notes = append(notes, "there is no earlier snapshot of this page, so this is the whole of it")
+		notes = append(notes, noEarlierSnapshot)
 	}
 	linesOf := func(t *tree) ([]line, int) {
 		rendered := render(t.nodes, options)
@@ -120,9 +123,9 @@ func compose(before, now *tree, options Options) (text string, notes []string) {
 	case options.Delta:
 		earlier, _ := linesOf(before)
 		if text = delta(earlier, lines); text == "" {
-			return "", append(notes, "nothing has changed since the last snapshot")
+			notes = append(notes, "nothing has changed since the last snapshot")
 		}
-		return "changes (+ new, - gone, = unchanged):\n" + text, notes
+		return text, notes
 	case len(lines) == 0 && options.Find != "":
 		notes = append(notes, fmt.Sprintf("no line holds %q", options.Find))
 	case len(lines) == 0:
@@ -152,6 +155,9 @@ func Baseline(ctx context.Context, tab *page.Tab) error {
 // maxChars characters; on a new page, the start of its snapshot. It is "" if nothing has.
 func Delta(ctx context.Context, tab *page.Tab, maxChars int) (string, error) {
 	taken, err := Take(ctx, tab, Options{Delta: true, MaxChars: maxChars})
+	if taken.Text != "" && !slices.Contains(taken.Notes, noEarlierSnapshot) {
+		taken.Text = "changes (+ new, - gone, = unchanged):\n" + taken.Text
+	}
 	if taken.Pages > 1 {
 		taken.Text += "\n… there is more; `snapshot` shows the page"
 	}
