@@ -138,7 +138,7 @@ var shared struct {
 
 // Shared returns the one browser of this test binary, whose TestMain must call Main.
 func Shared() (*Browser, error) {
-	shared.once.Do(func() { shared.browser, shared.err = Launch("0") })
+	shared.once.Do(func() { shared.browser, shared.err = Launch("0", "--host-resolver-rules=MAP *.test 127.0.0.1") })
 	return shared.browser, shared.err
 }
 

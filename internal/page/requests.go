@@ -26,7 +26,7 @@ type response struct {
 }
 
 type pastResponse struct {
-	url string
+	loaderID string
 	response
 }
 
@@ -88,7 +88,7 @@ func (rs *requests) commit(f *Frame) response {
 	}
 	rs.documents, rs.pulses, rs.notBefore, rs.lastFailed = nil, nil, time.Time{}, response{}
 	if known {
-		rs.past = append(rs.past[max(0, len(rs.past)-keptResponses+1):], pastResponse{f.url, committed})
+		rs.past = append(rs.past[max(0, len(rs.past)-keptResponses+1):], pastResponse{f.loaderID, committed})
 	}
 	return committed
 }
@@ -96,7 +96,7 @@ func (rs *requests) commit(f *Frame) response {
 // restore returns the response of a document that comes back from the back-forward cache.
 func (rs *requests) restore(f *Frame) response {
 	for _, past := range slices.Backward(rs.past) {
-		if past.url == f.url {
+		if past.loaderID == f.loaderID {
 			return past.response
 		}
 	}
