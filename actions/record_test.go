@@ -120,7 +120,9 @@ func TestCloseSavesARecordingAndATrace(t *testing.T) {
 func TestTraceHoldsItsOwnTabAlone(t *testing.T) {
 	t.Parallel()
 	site, path := browsertest.NewSite(t), filepath.Join(t.TempDir(), "trace.json")
-	s, other := newSession(t), newSession(t)
+	// A browser has one trace, which other tests may be using.
+	own := actions.Config{BrowserURL: browsertest.Own(t, "0").URL}
+	s, other := newSession(t, own), newSession(t, own)
 	must(s.TraceStart(t.Context(), actions.TraceInput{}))(t)
 	site.Page("/frame", `<script>performance.mark('own-frame')</script>`)
 	must(s.Open(t.Context(), actions.OpenInput{URL: site.Page("/", `<iframe src="`+site.Other+`/frame"></iframe><script>performance.mark('own-page')</script>`) + "?token=s3cr3t-s3cr3t"}))(t)

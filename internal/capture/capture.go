@@ -27,7 +27,7 @@ var (
 	//go:embed js/labels.js
 	labelsSource string
 
-	script       = &page.Script{Source: surveySource, Needs: []*page.Script{locate.Script, {Source: editsSource}, {Source: geometrySource}}}
+	script       = &page.Script{Source: surveySource, Needs: []*page.Script{locate.DOMScript, {Source: editsSource}, {Source: geometrySource}}}
 	sheetScript  = &page.Script{Source: layoutSource, Needs: []*page.Script{script, scrollScript}}
 	labelScript  = &page.Script{Source: labelsSource, Needs: []*page.Script{script}}
 	scrollScript = &page.Script{Source: scrollSource}
