@@ -193,7 +193,7 @@ func (l *log) requested(session *cdpclient.Session, event gjson.Result) {
 		e.hop = previous.hop + 1
 	}
 	l.begin(e)
-	if e.loader == "" && e.frame != "" {
+	if e.loader == "" && kind == "script" {
 		go l.markIfSharedWorker(session.Conn(), e)
 	}
 }
