@@ -14,12 +14,6 @@ import (
 	"github.com/vera-browser/vera-browser/internal/browsertest"
 )
 
-// resolvingBrowser takes each name in .test for this machine, as the tests' resolver does.
-// It is never killed: it ends with the test binary.
-var resolvingBrowser = sync.OnceValues(func() (*browsertest.Browser, error) {
-	return browsertest.Launch("0", "--host-resolver-rules=MAP *.test 127.0.0.1")
-})
-
 // world is one server under several names, and a session that may reach site.test and friend.test.
 type world struct {
 	*browsertest.Site
@@ -50,9 +44,6 @@ func newWorld(t *testing.T, cfg actions.Config) *world {
 	w := &world{Site: browsertest.NewSite(t), t: t, mode: cfg.Network, seen: map[string]*http.Request{}}
 	named := func(name string) string { return strings.Replace(w.URL, "localhost", name, 1) }
 	w.site, w.friend, w.private = named("site.test"), named("friend.test"), named("private.test")
-	if cfg.Network == "browser" {
-		cfg.BrowserURL = must(resolvingBrowser())(t).URL
-	}
 	w.s = newSession(t, actions.Config{Allow: []string{"site.test", "friend.test"}}, cfg)
 	w.Handle("/sink", w.sink)
 	w.Handle("/go", func(rw http.ResponseWriter, r *http.Request) {
