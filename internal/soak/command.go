@@ -50,9 +50,9 @@ func (w *worker) command(ctx context.Context, words ...string) (value gjson.Resu
 	case time.Since(started) > w.timeout+grace:
 		w.report.violation("%s: %s hung", w.name, words[0])
 	case !w.excused():
-		w.report.violation("%s: %s failed with no fault: %v %s", w.name, words[0], err, envelope.Raw)
+		w.report.violation("%s: %s failed with no fault: %v %s", w.name, words[0], err, envelope.Get("error"))
 	case !slices.Contains(lossCodes, fault.Code(code)):
-		w.report.violation("%s: %s failed with a code that is not for a loss: %v %s", w.name, words[0], err, envelope.Raw)
+		w.report.violation("%s: %s failed with a code that is not for a loss: %v %s", w.name, words[0], err, envelope.Get("error"))
 	}
 	if err := w.checkProfile(); err != nil {
 		w.report.violation("%s: %v", w.name, err)

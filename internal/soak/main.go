@@ -84,7 +84,12 @@ func run(o options) error {
 	started := time.Now()
 	s.everyWorker(ctx, (*worker).logIn)
 	var faults sync.WaitGroup
-	faults.Go(func() { s.injectFaults(ctx) })
+	faults.Go(func() {
+		if err := s.injectFaults(ctx); err != nil {
+			s.report.violation("the browser did not start again: %v", err)
+			cancel()
+		}
+	})
 	s.everyWorker(ctx, (*worker).work)
 	faults.Wait()
 	s.everyWorker(ctx, (*worker).finish)
@@ -104,12 +109,12 @@ func (s *soak) everyWorker(ctx context.Context, step func(*worker, context.Conte
 }
 
 // injectFaults spreads the faults evenly over the commands.
-func (s *soak) injectFaults(ctx context.Context) {
+func (s *soak) injectFaults(ctx context.Context) error {
 	random := rand.New(rand.NewPCG(s.seed, 0))
 	for i := range 2 * s.faults {
 		due := int64((i + 1) * s.commands / (2*s.faults + 1))
 		if !until(ctx, s.limit, func() bool { return s.sent.Load() >= due }) {
-			return
+			break
 		}
 		var err error
 		switch i % 8 {
@@ -131,9 +136,10 @@ func (s *soak) injectFaults(ctx context.Context) {
 			}
 		}
 		if err != nil {
-			s.report.violation("the browser did not start again: %v", err)
+			return err
 		}
 	}
+	return nil
 }
 
 func (s *soak) checkNoTabIsLeft(ctx context.Context) {

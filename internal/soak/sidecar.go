@@ -28,8 +28,7 @@ func newSidecar(ctx context.Context, chrome, home string) (*sidecar, error) {
 	// The port lies below the ephemeral range, so that no connection takes it while the browser is down.
 	for port := 19222; port < 19322; port++ {
 		address := fmt.Sprint("127.0.0.1:", port)
-		if free, err := net.Listen("tcp", address); err == nil {
-			free.Close()
+		if isFree(address) {
 			s := &sidecar{chrome: chrome, folder: filepath.Join(home, "chrome"), address: address}
 			return s, s.start(ctx)
 		}
@@ -37,7 +36,16 @@ func newSidecar(ctx context.Context, chrome, home string) (*sidecar, error) {
 	return nil, fmt.Errorf("no free port for %s", chrome)
 }
 
+func isFree(address string) bool {
+	listener, err := net.Listen("tcp", address)
+	return err == nil && listener.Close() == nil
+}
+
 func (s *sidecar) start(ctx context.Context) error {
+	// A killed browser may outlive the script that started it, and a new one would then listen on ::1.
+	if !until(ctx, time.Minute, func() bool { return isFree(s.address) }) {
+		return fmt.Errorf("%s stays in use", s.address)
+	}
 	_, port, _ := net.SplitHostPort(s.address)
 	flags := []string{
 		"--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update", "--no-first-run",
@@ -47,7 +55,7 @@ func (s *sidecar) start(ctx context.Context) error {
 		flags = append(flags, "--no-sandbox")
 	}
 	process := exec.Command(s.chrome, flags...)
-	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	process.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // as with a container, its share of the CPU is its own
 	if err := process.Start(); err != nil {
 		return err
 	}
