@@ -160,6 +160,14 @@ func TestClickOptions(t *testing.T) {
 	}
 }
 
+func TestForcedClickSaysWhatWasInTheWay(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, clickLog+`<button>Buy</button><div id=veil style="position:fixed;inset:0">Veil</div>`)
+	forced := actions.ClickInput{Target: "button", Aiming: actions.Aiming{Checks: actions.Checks{Force: true}}}
+	reports(t, must(s.Click(t.Context(), forced))(t), `clicked the spot where button "Buy"`, `covered by generic "Veil"`)
+	holds(t, s, "clicks", []string{"veil"})
+}
+
 func TestSecondClickDoesNotHitWhatTheFirstOpened(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, clickLog+`<button id=go onclick="erase.hidden = false">Go</button><button id=erase hidden style="position:fixed;inset:0;width:100%;height:100%">Erase</button>`)

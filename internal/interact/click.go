@@ -38,6 +38,9 @@ func (a *Actor) Click(ctx context.Context, plan target.Plan, click Click) error 
 			return err
 		}
 		a.begin(ctx, s.element, click.verb(taps))
+		if s.ForcedPast != nil {
+			a.Did = click.verb(taps) + " the spot where " + s.ForcedPast.of(s.element).Error()
+		}
 		if m.needsScout() {
 			if err := m.scout(ctx, s); err != nil {
 				return err
