@@ -9,12 +9,15 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/page"
 )
+
+const popupWait = 2 * time.Second
 
 // staleness says how what was last read of an origin may differ from what the browser holds.
 type staleness uint8
@@ -30,6 +33,8 @@ const (
 type visits struct {
 	// writesToo has the browser report each write to storage, which only a Saver needs.
 	writesToo atomic.Bool
+	// popups has a channel for each popup whose first origin is not known yet.
+	popups sync.Map
 
 	mu    sync.Mutex // guards the rest
 	stale map[string]staleness
@@ -58,9 +63,25 @@ func Follow(target *page.Target) {
 	session.OnRaw("Page.frameNavigated", func(event json.RawMessage) { navigated(gjson.GetBytes(event, "frame")) })
 	if target.Tab.Opener() != nil {
 		// A popup may have its document before we are attached.
+		known := make(chan struct{})
+		v.popups.Store(known, nil)
 		session.Then(context.Background(), "Page.getFrameTree", nil, func(reply json.RawMessage, _ error) {
 			navigated(gjson.GetBytes(reply, "frameTree.frame"))
+			v.popups.Delete(known)
+			close(known)
 		})
+	}
+}
+
+// awaitPopups gives new popups time to tell their origins. One whose server has not answered cannot, and has none.
+func (v *visits) awaitPopups(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, popupWait)
+	defer cancel()
+	for known := range v.popups.Range {
+		select {
+		case <-known.(chan struct{}):
+		case <-ctx.Done():
+		}
 	}
 }
 

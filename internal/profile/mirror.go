@@ -100,6 +100,7 @@ func Capture(ctx context.Context, browser *page.Context) (State, []string, error
 	if err != nil {
 		return State{}, nil, err
 	}
+	page.State[visits](browser).awaitPopups(ctx)
 	m := page.State[mirror](browser)
 	if err := m.refresh(ctx, browser, everything); err != nil {
 		return State{}, nil, err

@@ -136,6 +136,7 @@ func (s *Saver) Stop() {
 // cannot be written is an error.
 func (s *Saver) Finish(ctx context.Context) (notes []string, err error) {
 	s.Stop()
+	page.State[visits](s.browser).awaitPopups(ctx)
 	if err := s.save(ctx, everything); err != nil {
 		notes = append(notes, fmt.Sprintf("the profile %s may lack the last changes: %v", s.folder.Name, err))
 	}
