@@ -105,7 +105,7 @@ func works() []work {
 		},
 		{name: "pdf", pages: []string{"small", "medium"}, operation: "pdf", input: object{"out": "{out}.pdf"}, agent: [][]string{{"pdf", "{out}.pdf"}}, playwright: "pdf", raw: rawPDF},
 		{name: "cookies", pages: small, operation: "cookies", agent: [][]string{{"cookies"}}, playwright: "cookies", raw: rawCall("Network.getCookies")},
-		{name: "tabs", pages: small, operation: "tabs", agent: [][]string{{"tab", "list"}}, raw: rawCall("Target.getTargets")},
+		{name: "tabs", pages: small, operation: "tabs", tool: &toolCall{"browser_tabs", object{"action": "list"}}, agent: [][]string{{"tab", "list"}}, raw: rawCall("Target.getTargets")},
 		{name: "console", pages: small, operation: "console", agent: [][]string{{"console"}}, raw: rawScript("0")},
 		{name: "network", pages: small, operation: "network", agent: [][]string{{"network", "requests"}}, raw: rawScript("0")},
 	}
