@@ -128,13 +128,14 @@ type EmulateResult struct {
 
 func (r EmulateResult) String() string {
 	d := r.Device
-	line := fmt.Sprintf("%s: %dx%d at ratio %g, %s", d.Name, d.Width, d.Height, d.Ratio, d.Platform)
+	var line strings.Builder
+	line.WriteString(fmt.Sprintf("%s: %dx%d at ratio %g, %s", d.Name, d.Width, d.Height, d.Ratio, d.Platform))
 	for _, f := range fieldsOf(reflect.TypeFor[Emulation]()) {
 		if value := reflect.Indirect(f.Value(&r.Emulation)); !f.IsList() && value.IsValid() && !value.IsZero() {
-			line += fmt.Sprintf(", %s %v", f.Flag, value)
+			line.WriteString(fmt.Sprintf(", %s %v", f.Flag, value))
 		}
 	}
-	return line
+	return line.String()
 }
 
 func (c *call) describeEmulation() (EmulateResult, error) {

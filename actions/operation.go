@@ -83,9 +83,9 @@ func (d declaration[In, Out]) callAs(ctx context.Context, s *Session, caller Cal
 
 func (d declaration[In, Out]) operation() *Operation {
 	op := &Operation{Spec: d.Spec, input: reflect.TypeFor[In]()}
-	op.handle = func(ctx context.Context, c *call, in any) (Result, error) { return d.handle(ctx, c, in.(*In)) } //nolint:errcheck // made by NewInput
+	op.handle = func(ctx context.Context, c *call, in any) (Result, error) { return d.handle(ctx, c, in.(*In)) }
 	if d.words != nil {
-		op.words = func(in any, words []string) ([]string, error) { return d.words(in.(*In), words) } //nolint:errcheck // made by NewInput
+		op.words = func(in any, words []string) ([]string, error) { return d.words(in.(*In), words) }
 	}
 	return op
 }

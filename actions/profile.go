@@ -104,7 +104,7 @@ func (l *logins) afterCall(c *call, readOnly bool) {
 }
 
 // close saves for the last time. The session may never have started, or have lost its browser.
-func (l *logins) close(ctx context.Context, c *call, _ *page.Context) error {
+func (l *logins) close(ctx context.Context, c *call) error {
 	defer l.release()
 	folder, saver := l.held()
 	if saver == nil {

@@ -188,7 +188,7 @@ func (s *Session) stop(ctx context.Context, c *call) error {
 	if done, err := s.starting.take(ctx); err == nil {
 		defer done()
 	}
-	err := s.logins.close(ctx, c, s.context())
+	err := s.logins.close(ctx, c)
 	s.dropContext()
 	s.hangUp()
 	s.reach.reset()

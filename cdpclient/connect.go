@@ -47,7 +47,7 @@ func Connect(ctx context.Context, cfg Config) (*Conn, error) {
 	var conn *Conn
 	err = Retry(ctx, retryFor, func() (err error) {
 		conn, err = dialAny(ctx, endpoints, header)
-		if refusal, ok := errors.AsType[httpRefusal](err); ok && refusal.status < http.StatusInternalServerError {
+		if refusal, ok := errors.AsType[statusError](err); ok && refusal.status < http.StatusInternalServerError {
 			return backoff.Permanent(err)
 		}
 		return err

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/netip"
@@ -69,9 +70,7 @@ func (a Address) requestHeader(extra http.Header) http.Header {
 		password, _ := e.user.Password()
 		request.SetBasicAuth(e.user.Username(), password)
 	}
-	for name, values := range extra {
-		request.Header[name] = values
-	}
+	maps.Copy(request.Header, extra)
 	return request.Header
 }
 
@@ -140,7 +139,7 @@ func (d *dialer) discover(ctx context.Context) (string, error) {
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
-		return "", httpRefusal{response.StatusCode}
+		return "", statusError{response.StatusCode}
 	}
 	body, err := io.ReadAll(response.Body)
 	if err != nil {
@@ -171,7 +170,7 @@ func (d *dialer) upgrade(ctx context.Context, path string) (*websocket.Conn, err
 	}
 	socket, response, err := upgrader.Dial(d.url("ws", path), d.header) //nolint:bodyclose // it is a buffer
 	if errors.Is(err, websocket.ErrBadHandshake) {
-		return nil, httpRefusal{response.StatusCode}
+		return nil, statusError{response.StatusCode}
 	}
 	return socket, err
 }

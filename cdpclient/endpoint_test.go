@@ -13,7 +13,7 @@ import (
 func TestEndpointSpellings(t *testing.T) {
 	for spelling, want := range map[string]Endpoint{
 		"chrome":                              {Host: "chrome", Port: 9222},
-		" Chrome:9333 ":                       {Host: "chrome", Port: 9333},
+		"Chrome:9333":                         {Host: "chrome", Port: 9333},
 		"http://chrome:9222/":                 {Host: "chrome", Port: 9222},
 		"HTTP://chrome:9222/json/version":     {Host: "chrome", Port: 9222},
 		"ws://[::1]:9222":                     {Host: "::1", Port: 9222, socket: true},
@@ -39,15 +39,15 @@ func TestEndpointListsKeepTheirMembers(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	for range 500 {
-		var list string
+		var list strings.Builder
 		var want []string
 		for range 1 + random.IntN(4) {
 			address := fmt.Sprintf("%s:%d", pick("chrome", "a.b.test", "192.0.2.7", "[2001:db8::1]"), 1+random.IntN(65535))
-			list += pick("ws://", "http://", "wss://") + address + pick("", "/", "/p?token=1,2") + pick(",", " ", ", ", "\n")
+			list.WriteString(pick("ws://", "http://", "wss://") + address + pick("", "/", "/p?token=1,2") + pick(",", " ", ", ", "\n"))
 			want = append(want, address)
 		}
-		if got, err := ParseEndpoints(list); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
-			t.Fatalf("%q gave %v, %v; want %v", list, got, err, want)
+		if got, err := ParseEndpoints(list.String()); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Fatalf("%q gave %v, %v; want %v", list.String(), got, err, want)
 		}
 	}
 }

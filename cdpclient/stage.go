@@ -32,10 +32,10 @@ func (e *StageError) Error() string { return fmt.Sprintf("%s failed: %v", e.Stag
 
 func (e *StageError) Unwrap() error { return e.Cause }
 
-// httpRefusal is an answer from a server that is up, which asking again will not change.
-type httpRefusal struct{ status int }
+// statusError is an answer from a server that is up, which asking again will not change.
+type statusError struct{ status int }
 
-func (e httpRefusal) Error() string { return fmt.Sprintf("the server answered HTTP %d", e.status) }
+func (e statusError) Error() string { return fmt.Sprintf("the server answered HTTP %d", e.status) }
 
 func unreachable(ctx context.Context, browser string, stage Stage, cause error) error {
 	code := fault.BrowserUnreachable
@@ -48,7 +48,7 @@ func unreachable(ctx context.Context, browser string, stage Stage, cause error) 
 		hint = "the browser is frozen or overloaded: restart the sidecar"
 	case errors.As(cause, new(*tls.CertificateVerificationError)):
 		hint = "SSL_CERT_FILE names a file with the certificate or its authority"
-	case errors.As(cause, new(httpRefusal)):
+	case errors.As(cause, new(statusError)):
 		hint = "check that --browser-url is a Chrome debugging port, and its token or --browser-header"
 	}
 	return fault.New(code, "cannot reach the browser at %s: %w", browser, &StageError{stage, cause}).WithHint("%s", hint)

@@ -26,15 +26,15 @@ func TestDocumentedExamplesRun(t *testing.T) {
 	page := readFile(t, "docs/example.html")
 	asTyped := strings.NewReplacer("go run ./cmd/vera-browser", "vera-browser")
 	for _, name := range []string{"README.md", "SKILL.md"} {
-		var examples string
+		var examples strings.Builder
 		for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(readFile(t, name), -1) {
 			if !strings.HasPrefix(block[1], "docker ") {
-				examples += block[1]
+				examples.WriteString(block[1])
 			}
 		}
 		script := strings.Join([]string{
 			`exec sh -c 'sed "s/localhost:5173/$SITE/" examples | sh -ex'`, `stdout 'Ordered \w+ for ada@example.com'`,
-			"-- examples --", asTyped.Replace(examples), "-- site/index.html --", page, "-- docs/example.html --", page,
+			"-- examples --", asTyped.Replace(examples.String()), "-- site/index.html --", page, "-- docs/example.html --", page,
 		}, "\n")
 		if err := os.WriteFile(filepath.Join(params.Dir, name+".txtar"), []byte(script), 0o600); err != nil {
 			t.Fatal(err)

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,7 +73,7 @@ func checkParse(t *testing.T, typed string) {
 	}
 	scheme, _, _ := strings.Cut(got.URL, ":")
 	again, err := address.Parse(got.URL, "/nonexistent")
-	if err != nil || again != got || !strings.Contains(" http https data about ", " "+scheme+" ") {
+	if err != nil || again != got || !slices.Contains([]string{"http", "https", "data", "about"}, scheme) {
 		t.Fatalf("%q gave %q, and that gave %q, %v", typed, got.URL, again.URL, err)
 	}
 }
@@ -81,11 +82,11 @@ func TestParsingIsStable(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	pieces := strings.Fields(`http HTTPS file javascript : :// / \ . @ ? # % [ ] ::1 80 localhost a é -`)
 	for range 20_000 {
-		typed := ""
+		var typed strings.Builder
 		for range 1 + random.IntN(6) {
-			typed += pieces[random.IntN(len(pieces))]
+			typed.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		checkParse(t, typed)
+		checkParse(t, typed.String())
 	}
 }
 

@@ -66,7 +66,7 @@ func Launch(port string, flags ...string) (*Browser, error) {
 	for lines := bufio.NewScanner(log); lines.Scan(); {
 		if socket, found := strings.CutPrefix(lines.Text(), "DevTools listening on "); found {
 			go func() { _, _ = io.Copy(io.Discard, log) }()
-			b.URL = socket[:strings.Index(socket, "/devtools")]
+			b.URL, _, _ = strings.Cut(socket, "/devtools")
 			return b, nil
 		}
 		said.WriteString(lines.Text() + "\n")

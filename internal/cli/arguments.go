@@ -83,7 +83,8 @@ func separate(op *actions.Operation, fields []actions.Field, args []string) (fla
 		case field == nil:
 			return nil, nil, unknownFlag(op, fields, name)
 		case hasValue:
-			flags = append(flags, "--"+field.Flag+args[i][strings.Index(args[i], "="):])
+			_, value, _ := strings.Cut(args[i], "=")
+			flags = append(flags, "--"+field.Flag+"="+value)
 		case field.IsSwitch():
 			flags = append(flags, "--"+field.Flag)
 		case i+1 == len(args):

@@ -39,7 +39,7 @@ func runBatch(ctx context.Context, inv *invocation) daemon.Reply {
 	if err != nil {
 		return failure(err)
 	}
-	if timeout := inv.input.(*batchInput).Timeout; timeout > 0 { //nolint:errcheck // made by NewInput
+	if timeout := inv.input.(*batchInput).Timeout; timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(timeout))
 		defer cancel()
@@ -48,11 +48,12 @@ func runBatch(ctx context.Context, inv *invocation) daemon.Reply {
 	var whole daemon.Reply
 	for i, step := range steps {
 		reply := step.dispatch(ctx)
-		if inv.JSON {
+		switch {
+		case inv.JSON:
 			envelopes = append(envelopes, envelope(reply))
-		} else if reply.Err == nil {
+		case reply.Err == nil:
 			step.print(reply)
-		} else {
+		default:
 			whole.Body, whole.Notes = reply.Body, reply.Notes
 		}
 		if reply.Err != nil {

@@ -31,7 +31,7 @@ func completionCommand() command {
 				"bash": `_vera_browser() { COMPREPLY=($(vera-browser __complete "${COMP_WORDS[@]:1:COMP_CWORD}")); }` + "\ncomplete -o default -F _vera_browser vera-browser",
 				"zsh":  "#compdef vera-browser\n" + `_vera_browser() { compadd -- $(vera-browser __complete "${(@)words[2,CURRENT]}") || _files }` + "\ncompdef _vera_browser vera-browser",
 				"fish": `complete -c vera-browser -a '(vera-browser __complete (commandline -opc)[2..] (commandline -ct | string collect -a))'`,
-			}[strings.ToLower(inv.input.(*completionInput).Shell)] //nolint:errcheck // made by NewInput
+			}[strings.ToLower(inv.input.(*completionInput).Shell)]
 			if script == "" {
 				return failure(fault.New(fault.Usage, "completion: that shell is unknown").WithHint("use bash, zsh or fish"))
 			}

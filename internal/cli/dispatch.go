@@ -80,8 +80,8 @@ func (inv *invocation) askStatus(ctx context.Context, place daemon.Place) (statu
 	return status, err
 }
 
-// caller describes this process. Progress shows on a terminal only, in one line that clear wipes.
-func (inv *invocation) caller() (caller actions.Caller, clear func()) {
+// caller describes this process. Progress shows on a terminal only, in one line that wipe clears.
+func (inv *invocation) caller() (caller actions.Caller, wipe func()) {
 	caller = actions.Caller{TempDir: os.TempDir(), Env: map[string]string{}}
 	caller.Dir, _ = os.Getwd()
 	for _, variable := range os.Environ() {

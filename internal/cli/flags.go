@@ -70,7 +70,7 @@ func (inv *invocation) setFlags(groups []flagGroup, args []string) error {
 			var given flagValues
 			if owners[f.Flag] == group.into && parsed.IsSet(f.Flag) {
 				if given = (flagValues{parsed.String(f.Flag)}); f.IsList() {
-					given = *parsed.Generic(f.Flag).(*flagValues) //nolint:errcheck // made by libraryFlag
+					given = *parsed.Generic(f.Flag).(*flagValues)
 				}
 			} else if fromEnv := os.Getenv(f.Env); fromEnv != "" && group.into != &inv.flags && f.Value(group.into).IsZero() {
 				given = flagValues{fromEnv}

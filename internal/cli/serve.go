@@ -37,7 +37,7 @@ func mcpCommand() command {
 			Examples: []string{"mcp", "mcp --tools dsh", "mcp --http 8931 --allow localhost:5173"},
 		}),
 		run: func(ctx context.Context, inv *invocation) daemon.Reply {
-			inv.JSON = false                                          // stdout is the protocol's
+			inv.JSON = false // stdout is the protocol's
 			return failure(inv.serveMCP(ctx, *inv.input.(*mcpInput)))
 		},
 	}

@@ -110,8 +110,6 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 		send("Emulation.setTimezoneOverride", emulation.NewSetTimezoneOverrideArgs(next.Timezone))
 	}
 	if previous == nil {
-		// A tab in the background would get no focus events and no animation frames.
-		send("Emulation.setFocusEmulationEnabled", emulation.NewSetFocusEmulationEnabledArgs(true))
 		send("Emulation.setScrollbarsHidden", emulation.NewSetScrollbarsHiddenArgs(true))
 	}
 	if t.Type == FrameTarget {
@@ -133,6 +131,14 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 		send("Emulation.clearGeolocationOverride", nil)
 	}
 	return calls
+}
+
+// keepFocused makes a tab act as the front one, which alone would get focus events and animation frames.
+// A popup gets this only when it is first used: on its way to another process, the call crashes that process.
+func (t *Tab) keepFocused() {
+	t.focused.Do(func() {
+		t.Session().Go(context.Background(), "Emulation.setFocusEmulationEnabled", emulation.NewSetFocusEmulationEnabledArgs(true))
+	})
 }
 
 // DeviceMetrics are the arguments of Emulation.setDeviceMetricsOverride for a device.

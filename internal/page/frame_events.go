@@ -62,10 +62,11 @@ func (t *Tab) followFrames(target *Target) {
 		f.moves++
 	})
 	onFrame("Page.frameRequestedNavigation", func(f *Frame, e *frameEvent) {
-		if e.Disposition == "currentTab" {
+		switch e.Disposition {
+		case "currentTab":
 			f.requested = true
 			t.requests.stir()
-		} else if e.Disposition == "newTab" || e.Disposition == "newWindow" {
+		case "newTab", "newWindow":
 			t.windowsAsked++
 		}
 	})

@@ -20,5 +20,5 @@ func State[T any](h Holder) *T {
 	if !found {
 		value, _ = h.holder().byType.LoadOrStore(reflect.TypeFor[T](), new(T))
 	}
-	return value.(*T) //nolint:forcetypeassert,errcheck // keyed by this type
+	return value.(*T)
 }

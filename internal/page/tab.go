@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
@@ -30,6 +31,7 @@ type Tab struct {
 	kind    Kind
 	main    *Frame
 	opener  *Tab
+	focused sync.Once
 	turn    chan struct{} // holds a token while a command has the tab
 
 	// Guarded by context.mu.
@@ -62,6 +64,9 @@ func (t *Tab) start(session *cdpclient.Session) {
 	own := &Target{Session: session, ID: t.main.id, Type: TabTarget, Context: t.context, Tab: t}
 	t.context.update(func() { t.target, t.main.target = own, own })
 	session.OnRaw("Page.windowOpen", t.changing(func() { t.windowsAsked++ }))
+	if t.opener == nil {
+		t.keepFocused()
+	}
 	own.start()
 	var unwanted bool
 	t.context.update(func() { t.ready, unwanted = true, t.closing })
@@ -127,6 +132,7 @@ func (t *Tab) Err() error {
 func (t *Tab) Lock(ctx context.Context) (unlock func(), err error) {
 	select {
 	case t.turn <- struct{}{}:
+		t.keepFocused()
 		return func() { <-t.turn }, nil
 	case <-ctx.Done():
 		return nil, fault.New(fault.Timeout, "another command kept tab %s all the time", t.ID()).

@@ -93,20 +93,21 @@ func TestRevealChangesNothing(t *testing.T) {
 func TestAnySecretValueIsMasked(t *testing.T) {
 	random, alphabet := rand.New(rand.NewPCG(1, 2)), []rune(`ab1 &=?#;"'\/%+:é{}`)
 	for range 500 {
-		secret := "ZZ"
+		var secret strings.Builder
+		secret.WriteString("ZZ")
 		for range random.IntN(12) {
-			secret += string(alphabet[random.IntN(len(alphabet))])
+			secret.WriteString(string(alphabet[random.IntN(len(alphabet))]))
 		}
-		secret += "ZZ"
-		encoded, _ := json.Marshal(map[string]string{"password": secret, "user": "ada"})
-		form := url.Values{"password": {secret}, "user": {"ada"}}.Encode()
+		secret.WriteString("ZZ")
+		encoded, _ := json.Marshal(map[string]string{"password": secret.String(), "user": "ada"})
+		form := url.Values{"password": {secret.String()}, "user": {"ada"}}.Encode()
 		body := Masker{}.Body("application/json", string(encoded))
 		if !json.Valid([]byte(body)) {
 			t.Fatalf("%s is no longer JSON", body)
 		}
 		for _, got := range []string{body, URL("/?" + form), Text("see /?" + form + "."), Masker{}.Body("", form)} {
 			if strings.Contains(got, "ZZ") || !strings.Contains(got, "ada") {
-				t.Fatalf("%q gave %s", secret, got)
+				t.Fatalf("%q gave %s", secret.String(), got)
 			}
 		}
 	}
