@@ -125,7 +125,10 @@ func (c *call) actOnTab(ctx context.Context, tab *page.Tab, acting Acting, work 
 	}
 	c.noteUnsettled(recorder.Unsettled)
 	c.note("%s", recorder.Condition.Note())
-	for _, opened := range recorder.Activity.NewTabs() {
+	for i, opened := range recorder.Activity.NewTabs() {
+		if i == 0 {
+			_ = tab.Context().RefreshTitles(ctx) // The action has happened; a title is not worth a failure.
+		}
 		result.NewTabs = append(result.NewTabs, c.tabInfo(opened))
 	}
 	if recorder.Activity.RefusedTabs() > 0 {

@@ -129,10 +129,10 @@ type EmulateResult struct {
 func (r EmulateResult) String() string {
 	d := r.Device
 	var line strings.Builder
-	line.WriteString(fmt.Sprintf("%s: %dx%d at ratio %g, %s", d.Name, d.Width, d.Height, d.Ratio, d.Platform))
+	fmt.Fprintf(&line, "%s: %dx%d at ratio %g, %s", d.Name, d.Width, d.Height, d.Ratio, d.Platform)
 	for _, f := range fieldsOf(reflect.TypeFor[Emulation]()) {
 		if value := reflect.Indirect(f.Value(&r.Emulation)); !f.IsList() && value.IsValid() && !value.IsZero() {
-			line.WriteString(fmt.Sprintf(", %s %v", f.Flag, value))
+			fmt.Fprintf(&line, ", %s %v", f.Flag, value)
 		}
 	}
 	return line.String()

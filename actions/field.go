@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
@@ -44,7 +45,19 @@ type Field struct {
 	index []int
 }
 
-func fieldsOf(structType reflect.Type) (fields []Field) {
+// knownFields holds the fields of each struct type: one call asks for them several times.
+var knownFields sync.Map
+
+func fieldsOf(structType reflect.Type) []Field {
+	fields, known := knownFields.Load(structType)
+	if !known {
+		fields = readFields(structType)
+		knownFields.Store(structType, fields)
+	}
+	return slices.Clone(fields.([]Field))
+}
+
+func readFields(structType reflect.Type) (fields []Field) {
 	for _, f := range reflect.VisibleFields(structType) {
 		name, options, _ := strings.Cut(f.Tag.Get("json"), ",")
 		if f.Anonymous || name == "" || name == "-" {

@@ -14,7 +14,13 @@ import (
 // version is set by a release build.
 var version string
 
+// memoryTarget makes the collector work harder before a process grows large. It is no hard limit.
+const memoryTarget = 36 << 20
+
 func main() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(memoryTarget)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	os.Exit(cli.Main(ctx, os.Args[1:], cli.Process{Version: buildVersion(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))

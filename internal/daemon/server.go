@@ -26,11 +26,12 @@ const (
 )
 
 type server struct {
-	place    Place
-	build    string
-	listener *net.UnixListener
-	idle     *time.Timer
-	idleFor  time.Duration
+	place      Place
+	build      string
+	listener   *net.UnixListener
+	idle       *time.Timer
+	idleFor    time.Duration
+	operations map[string]*actions.Operation
 
 	mu      sync.Mutex // guards the rest
 	session *actions.Session
@@ -65,6 +66,10 @@ func serve(ctx context.Context, place Place, ready func(), idleFor time.Duration
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s := &server{place: place, build: buildID(), listener: listener, idleFor: idleFor, idle: time.AfterFunc(firstCallLimit, cancel)}
+	s.operations = map[string]*actions.Operation{}
+	for _, op := range actions.Catalog() {
+		s.operations[op.Name] = op
+	}
 	defer context.AfterFunc(ctx, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -128,7 +133,7 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 }
 
 func (s *server) run(ctx context.Context, request Request) Reply {
-	op := actions.Lookup(request.Operation)
+	op := s.operations[request.Operation]
 	outdated := request.Build != s.build
 	if op == nil {
 		return Reply{Err: fault.New(fault.SessionMismatch, "the session runs in another build of vera-browser, which has no %q", request.Operation).

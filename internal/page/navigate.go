@@ -137,7 +137,10 @@ func (t *Tab) Revisit(ctx context.Context, entry HistoryEntry, wait Wait) (*Unse
 
 // move runs a navigation. begin starts it, and returns the test, run under the lock, for its commit.
 func (t *Tab) move(ctx context.Context, url string, wait Wait, begin func(*Activity) (func() bool, error)) (*Unsettled, error) {
-	a := t.Watch(ctx)
+	a := t.watchRequests()
+	if t.main.Document() > 0 {
+		a.markPages(ctx) // The move may stay within the document.
+	}
 	moved, err := begin(a)
 	if err == nil {
 		var stopped error
