@@ -20,9 +20,10 @@ import (
 const (
 	// breather lets the last contender's browser finish tidying up before the next is timed.
 	breather = 40 * time.Millisecond
-	// slowTurn is the time from which three turns are enough.
-	slowTurn  = 2 * time.Second
-	turnLimit = 2 * time.Minute
+	// From slowTurn three turns are enough, and from verySlowTurn the first, which then needs no warming up.
+	slowTurn     = time.Second
+	verySlowTurn = 4 * time.Second
+	turnLimit    = 2 * time.Minute
 )
 
 var (
@@ -122,6 +123,10 @@ func (s score) median() time.Duration {
 	return slices.Sorted(slices.Values(s.times))[len(s.times)/2]
 }
 
+func (s score) wantsMore() bool {
+	return s.err == nil && (len(s.times) == 0 || s.median() < slowTurn || len(s.times) < 3 && s.median() < verySlowTurn)
+}
+
 func (f *field) race(ctx context.Context, w work, page, url string) map[string]*score {
 	scores := map[string]*score{}
 	for n := range f.turns + 1 {
@@ -129,7 +134,7 @@ func (f *field) race(ctx context.Context, w work, page, url string) map[string]*
 			if scores[e.name] == nil {
 				scores[e.name] = &score{}
 			}
-			if s := scores[e.name]; s.err == nil && (len(s.times) < 3 || s.median() < slowTurn) {
+			if s := scores[e.name]; s.wantsMore() {
 				e.takeTurn(ctx, w, turn{URL: url, N: n, Out: filepath.Join(f.scratch, "out")}, s)
 			}
 		}
@@ -164,7 +169,7 @@ func (e *entrant) takeTurn(ctx context.Context, w work, t turn, s *score) {
 	if s.chars, s.err = len([]rune(output)), err; err != nil {
 		return
 	}
-	if t.N > 0 {
+	if t.N > 0 || took >= verySlowTurn {
 		s.times = append(s.times, took)
 	}
 	<-time.After(breather + min(took/2, 200*time.Millisecond))

@@ -42,11 +42,11 @@ func works() []work {
 	return []work{
 		{
 			name: "new context, load, screenshot", pages: small, passing: true, operation: "screenshot", input: object{"url": "{url}", "fresh": true, "fullPage": true, "out": "{out}.png"},
-			agent: [][]string{{"tab", "new", "{url}"}, {"screenshot", "{out}.png"}, {"tab", "close"}}, playwright: "shootOnce", raw: rawShootOnce,
+			agent: [][]string{{"window", "new"}, {"set", "viewport", "1280", "800"}, {"open", "{url}"}, {"screenshot", "{out}.png"}, {"tab", "close"}}, playwright: "shootOnce", raw: rawShootOnce,
 		},
 		{
 			name: "new context, load, full page", pages: []string{"medium", "large", "80,000 px"}, passing: true, operation: "screenshot", input: object{"url": "{url}", "fresh": true, "fullPage": true, "out": "{out}.png"},
-			agent: [][]string{{"tab", "new", "{url}"}, {"screenshot", "--full", "{out}.png"}, {"tab", "close"}}, playwright: "shootOnce", raw: rawShootOnce,
+			agent: [][]string{{"window", "new"}, {"set", "viewport", "1280", "800"}, {"open", "{url}"}, {"screenshot", "--full", "{out}.png"}, {"tab", "close"}}, playwright: "shootOnce", raw: rawShootOnce,
 		},
 		{
 			name: "audit at four widths", pages: []string{"small", "medium"}, passing: true, operation: "audit", input: object{"url": "{url}", "fresh": true},
