@@ -124,7 +124,7 @@ func (c *call) actOnTab(ctx context.Context, tab *page.Tab, acting Acting, work 
 		result.Ref = actor.Element.Ref()
 	}
 	c.noteUnsettled(recorder.Unsettled)
-	c.note("%s", recorder.Condition.Note())
+	c.noteCondition(tab, recorder.Condition)
 	for i, opened := range recorder.Activity.NewTabs() {
 		if i == 0 {
 			_ = tab.Context().RefreshTitles(ctx) // The action has happened; a title is not worth a failure.

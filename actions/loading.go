@@ -7,6 +7,7 @@ import (
 	"github.com/vera-browser/vera-browser/internal/address"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/locate"
+	"github.com/vera-browser/vera-browser/internal/logs"
 	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/target"
 )
@@ -56,6 +57,10 @@ func (c *call) wait(ctx context.Context, tab *page.Tab, waiting Waiting, move fu
 		return nil
 	}
 	return locate.WaitVisible(ctx, tab, plan)
+}
+
+func (c *call) noteCondition(tab *page.Tab, condition page.Condition) {
+	c.note("%s", logs.Explained(tab, condition).Note())
 }
 
 func (c *call) noteUnsettled(unsettled *page.Unsettled) {

@@ -156,7 +156,7 @@ func (c *call) move(ctx context.Context, tab *page.Tab, navigate tabWork) (resul
 			return err
 		}
 		if tab.URL() != "about:blank" {
-			c.note("%s", condition.Note())
+			c.noteCondition(tab, condition)
 		}
 		result = PageResult{Tab: tab.ID(), Title: condition.Title, URL: c.mask.URL(tab.URL()), Status: tab.Main().Status(), Dialogs: tab.TakeDialogs()}
 		return nil

@@ -106,6 +106,7 @@ func TestNotesSayWhatIsWrongWithAPage(t *testing.T) {
 	for html, want := range map[string]string{
 		"<p>Usable<img src=/stuck.png?token=hush1234>": "/stuck.png?token=***",
 		"<div id=root></div>":                          "blank",
+		"<script>throw new Error('no root')</script>":  "Error: no root",
 		"<p>Loading…":                                  "spinner",
 		"<vite-error-overlay id=o></vite-error-overlay><script>o.attachShadow({mode: 'open'}).innerHTML = '<pre class=message>Bad token</pre>'</script>": "overlay: Bad token",
 	} {

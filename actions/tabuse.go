@@ -124,7 +124,7 @@ func (c *call) observe(ctx context.Context, visit Visit, work tabWork) error {
 		inspected := tab.StartInspect(ctx)
 		err := work(ctx, tab)
 		if condition, unknown := inspected(); unknown == nil && visit.WaitUntil != string(page.Commit) {
-			c.note("%s", condition.Note())
+			c.noteCondition(tab, condition)
 		}
 		if status := tab.Main().Status(); status >= 400 {
 			c.note("the server answered HTTP %d", status)

@@ -13,6 +13,7 @@ import (
 	"github.com/vera-browser/vera-browser/internal/capture"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/locate"
+	"github.com/vera-browser/vera-browser/internal/logs"
 	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/redact"
 	"github.com/vera-browser/vera-browser/presets"
@@ -57,11 +58,9 @@ func checkRendered(ctx context.Context, tab *page.Tab) error {
 	if err != nil || condition.Problem == "" {
 		return err
 	}
-	reason, hint, _ := strings.Cut(condition.Note(), "; ")
-	if condition.Problem == "overlay" {
-		reason, hint = condition.Note(), "fix that error, then audit again"
-	} else if logged := consoleErrors(tab); len(logged) > 0 {
-		reason += ", and logged: " + logged[0].Message
+	reason, hint := logs.Explained(tab, condition).Note(), "fix that error, then audit again"
+	if last := strings.LastIndex(reason, "; "); condition.Problem != "overlay" {
+		reason, hint = reason[:last], reason[last+2:]
 	}
 	return fault.New(fault.NotRendered, "at %d px %s", tab.Emulation().Device.Width, printable(reason)).WithHint("%s", hint)
 }

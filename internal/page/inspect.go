@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	_ "embed"
+	"fmt"
 )
 
 //go:embed js/inspect.js
@@ -15,7 +16,7 @@ type Condition struct {
 	Title string
 	// Problem is empty, blank, spinner or overlay.
 	Problem string
-	// Message is the text of a dev server's error overlay.
+	// Message is the text of a dev server's error overlay or, for a blank page, its first error where that is known.
 	Message string
 }
 
@@ -23,6 +24,9 @@ type Condition struct {
 func (c Condition) Note() string {
 	switch c.Problem {
 	case "blank":
+		if c.Message != "" {
+			return fmt.Sprintf("the page is blank after this error: %.300s; `console` and `network --failed` say more", c.Message)
+		}
 		return "the page is blank; `console` and `network --failed` may say why"
 	case "spinner":
 		return "the page shows only a spinner or a loading message; --wait-for TARGET waits for its content"
