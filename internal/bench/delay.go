@@ -30,8 +30,8 @@ func delayedPort(ctx context.Context, port string, roundTrip time.Duration) (str
 			go relay(browser, client, roundTrip/2)
 		}
 	}()
-	_, port, err = net.SplitHostPort(listener.Addr().String())
-	return port, err
+	_, relayPort, err := net.SplitHostPort(listener.Addr().String())
+	return relayPort, err
 }
 
 func relay(from, to net.Conn, delay time.Duration) {
