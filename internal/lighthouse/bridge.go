@@ -143,6 +143,9 @@ func (b *bridge) reply(call message, result json.RawMessage, err error) {
 	} else if err != nil {
 		const serverError = -32000
 		answer.Result, answer.Error = nil, &refusal{serverError, err.Error()}
+		if errors.Is(err, cdpclient.ErrDetached) {
+			answer.Error.Message = "Target closed" // Lighthouse takes any other words for a frame that has gone as fatal.
+		}
 	}
 	b.send(answer)
 }

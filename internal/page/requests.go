@@ -191,6 +191,9 @@ func (t *Tab) requestBegan(target *Target, event gjson.Result) {
 		rs.open = map[string]*request{}
 	}
 	rs.open[r.id] = r
+	if !r.beat.steady {
+		rs.stirs++ // What the watchers have said is void, however soon the answer comes.
+	}
 }
 
 func (t *Tab) requestAnswered(r *request, event gjson.Result) {

@@ -31,6 +31,8 @@ const (
 	jpegQuality = 85
 	// lastLook is how long Stop waits for a page to paint its last frame.
 	lastLook = 2 * time.Second
+	// firstFrameWait is how long Start waits before it asks again.
+	firstFrameWait = time.Second
 )
 
 // frame is a JPEG in the spool, which shows from a time on.
@@ -75,30 +77,43 @@ func Start(ctx context.Context, tab *page.Tab, fps int, tempDir string) (*Record
 		r.add(event)
 		arrived()
 	})
-	capture.BringToFront(ctx, tab)
-	err = session.Go(ctx, "Page.startScreencast", cdpclient.Params{"format": "jpeg", "quality": jpegQuality, "maxWidth": maxSide, "maxHeight": maxSide}).Wait(ctx, nil)
-	if err == nil {
-		r.repaint(ctx)
-		select {
-		case <-first:
-		case <-session.Done():
-			err = session.Err()
-		case <-ctx.Done():
-			err = fmt.Errorf("waiting for the first frame: %w", ctx.Err())
-		}
-	}
-	if err != nil {
+	if err := r.startScreencast(ctx, first); err != nil {
 		r.Discard()
 		return nil, err
 	}
 	return r, nil
 }
 
-// repaint returns once the page has drawn what it shows now.
-func (r *Recording) repaint(ctx context.Context) {
+// startScreencast asks again until a frame comes: a busy browser may drop the only one that a still page has.
+func (r *Recording) startScreencast(ctx context.Context, first <-chan struct{}) error {
+	session := r.Tab.Session()
+	for {
+		capture.BringToFront(ctx, r.Tab)
+		params := cdpclient.Params{"format": "jpeg", "quality": jpegQuality, "maxWidth": maxSide, "maxHeight": maxSide}
+		if err := session.Go(ctx, "Page.startScreencast", params).Wait(ctx, nil); err != nil {
+			return err
+		}
+		r.repaint(ctx)
+		select {
+		case <-first:
+			return nil
+		case <-session.Done():
+			return session.Err()
+		case <-ctx.Done():
+			return fmt.Errorf("waiting for the first frame: %w", ctx.Err())
+		case <-time.After(firstFrameWait):
+			session.Go(ctx, "Page.stopScreencast", nil)
+		}
+	}
+}
+
+// repaint has the page draw what it shows now, and returns that in the form of a frame's event, or nil.
+func (r *Recording) repaint(ctx context.Context) json.RawMessage {
 	ctx, cancel := context.WithTimeout(ctx, lastLook)
 	defer cancel()
-	_ = r.Tab.Session().Go(ctx, "Page.captureScreenshot", cdpclient.Params{"format": "jpeg", "quality": 1, "optimizeForSpeed": true}).Wait(ctx, nil)
+	params := cdpclient.Params{"format": "jpeg", "quality": jpegQuality, "optimizeForSpeed": true}
+	picture, _ := r.Tab.Session().Go(ctx, "Page.captureScreenshot", params).Raw(ctx)
+	return picture
 }
 
 // add runs in the connection's reader.
@@ -157,10 +172,14 @@ func (r *Recording) end(cause string) {
 // Stop ends the filming. The frames stay until Discard, so that a failed encoding can be tried again.
 // It returns why the film ended early, where it did.
 func (r *Recording) Stop(ctx context.Context) (cut string) {
+	var last json.RawMessage
 	if r.Tab.Err() == nil && r.Tab.OpenDialog() == nil {
-		r.repaint(ctx)
+		last = r.repaint(ctx)
 	}
-	r.off()
+	// A busy browser drops frames, and the last one shows the outcome.
+	if r.off(); last != nil {
+		r.add(last)
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.end(""); r.cut == "" && r.Tab.Err() != nil {
