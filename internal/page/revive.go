@@ -9,7 +9,7 @@ import (
 
 const (
 	// hungAfter is how long a page that is about to be left may keep silent.
-	hungAfter = time.Second
+	hungAfter = 2 * time.Second
 	// busyAfter is the same for one whose time has run out already.
 	busyAfter = 200 * time.Millisecond
 )
@@ -32,8 +32,8 @@ func (t *Tab) InterruptIfBusy(ctx context.Context) bool {
 	}
 }
 
-// Revive returns a tab that can navigate: t itself or, where t has crashed or hangs for good,
-// a blank one that takes its id.
+// Revive returns a tab that can navigate: t itself or, where t has crashed or hangs,
+// a blank one that takes its id but not its history.
 func (t *Tab) Revive(ctx context.Context) (*Tab, error) {
 	if t.OpenDialog() != nil {
 		_, _ = t.AnswerDialog(ctx, false, nil)
@@ -41,21 +41,19 @@ func (t *Tab) Revive(ctx context.Context) (*Tab, error) {
 	if t.Navigating() {
 		t.Session().Go(ctx, "Page.stopLoading", nil)
 	}
-	ping := t.Ping(ctx)
-	for attempt := 0; attempt < 2 && t.Err() == nil; attempt++ {
-		select {
-		case <-ping.Done():
-			if t.Err() == nil {
-				return t, nil
-			}
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(hungAfter):
-			if err := t.context.conn.Ping(ctx); err != nil {
-				return nil, err
-			}
-			t.interrupt(ctx)
+	select {
+	case <-t.Ping(ctx).Done():
+		if t.Err() == nil {
+			return t, nil
 		}
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-time.After(hungAfter):
+		if err := t.context.conn.Ping(ctx); err != nil {
+			return nil, err
+		}
+		// This frees the tabs that share its process. It cannot save the tab: a timer may start the loop again.
+		t.interrupt(ctx)
 	}
 	fresh := t.context.newTab(t.kind, t.Emulation())
 	fresh.number = read(t.context, func() int { return t.number })
