@@ -18,7 +18,7 @@ type Comparison struct {
 	Fixed     []Finding `json:"fixed"`
 	New       []Finding `json:"new"`
 	Remaining []Finding `json:"remaining"`
-	// Unchecked are earlier findings that this audit could not have seen: at other widths, or past a rule's limit.
+	// Unchecked are earlier findings that this audit could not have seen: at other widths, past a rule's limit, or in a frame that it left out.
 	Unchecked []Finding `json:"unchecked,omitempty"`
 }
 
@@ -77,7 +77,7 @@ func (f *Finding) continues(other Finding) bool {
 // wouldShow reports whether this audit looked where an earlier finding was.
 func (r *Report) wouldShow(finding Finding) bool {
 	needsLoad := slices.Contains([]string{"lcp", "cls", "ttfb"}, finding.Rule)
-	return !slices.Contains(r.CutShort, finding.Rule) && slices.ContainsFunc(r.Viewports, func(viewport Viewport) bool {
+	return !slices.Contains(r.CutShort, finding.Rule) && !finding.isIn(r.Unaudited) && slices.ContainsFunc(r.Viewports, func(viewport Viewport) bool {
 		return slices.Contains(finding.Widths, viewport.Width) && (!needsLoad || viewport.Vitals != nil)
 	})
 }

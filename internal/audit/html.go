@@ -80,8 +80,8 @@ func (r *Report) cards(shots []shot) (cards []*html.Node) {
 	if len(cards) == 0 {
 		cards = append(cards, el("p", "Nothing was found at these widths."))
 	}
-	if len(r.CutShort) > 0 {
-		cards = append(cards, el("p.soft", r.cutShortNote()))
+	for _, gap := range r.gaps() {
+		cards = append(cards, el("p.soft", gap))
 	}
 	return cards
 }

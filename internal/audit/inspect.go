@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"embed"
-	"io"
 	"io/fs"
 	"net/http"
 	"slices"
@@ -65,7 +64,7 @@ func checkRendered(ctx context.Context, tab *page.Tab) error {
 	return fault.New(fault.NotRendered, "at %d px %s", tab.Emulation().Device.Width, printable(reason)).WithHint("%s", hint)
 }
 
-// Inspect runs every rule on a tab at its present size, once its lazy content is in.
+// Inspect runs every rule on a tab and its visible frames at its present size, once its lazy content is in.
 func Inspect(ctx context.Context, tab *page.Tab, origin Origin, options capture.Options, mask redact.Masker) (View, error) {
 	tab.Main().Start(ctx, script(), "auditEndLoading")
 	if err := checkRendered(ctx, tab); err != nil {
@@ -76,18 +75,14 @@ func Inspect(ctx context.Context, tab *page.Tab, origin Origin, options capture.
 	}
 	device := tab.Emulation().Device
 	traits := map[string]bool{"touch": device.Mobile, "ios": device.Platform == presets.IOS}
-	var found struct {
-		View
-		Vitals *Vitals `json:"vitals"`
-	}
-	if err := tab.Main().Call(ctx, script(), "auditPage", &found, traits, origin); err != nil {
+	top := &document{frame: tab.Main()}
+	if err := top.frame.Call(ctx, script(), "auditPage", top, traits, origin); err != nil {
 		return View{}, err
 	}
-	view := found.View
-	view.Viewport = Viewport{Name: device.Name, Width: device.Width, Vitals: found.Vitals}
-	view.URL, view.Title = mask.URL(tab.URL()), mask.Text(view.Title)
+	view := View{Viewport: Viewport{Name: device.Name, Width: device.Width, Vitals: top.Vitals}, URL: mask.URL(tab.URL()), Title: mask.Text(top.Title)}
+	view.add(ctx, top, "")
 	view.addLogs(tab)
-	return view, nil
+	return view, ctx.Err()
 }
 
 // IsSlow reports whether the view has a finding about its timing.
@@ -112,31 +107,4 @@ func (v *View) Retime(ctx context.Context, tab *page.Tab) error {
 		v.Vitals.TTFB = second.Vitals.TTFB
 	}
 	return nil
-}
-
-// WriteMarked writes a PNG of the whole page, in CSS pixels, with the view's findings framed.
-func (v *View) WriteMarked(ctx context.Context, tab *page.Tab, options capture.Options, w io.Writer) error {
-	// What a screenshot would note, the lazy pass and the findings have said.
-	options.CSSScale, options.Note = true, nil
-	shot, err := capture.Prepare(ctx, tab, options)
-	if err != nil {
-		return err
-	}
-	defer shot.Restore()
-	var places []*place
-	defer func() {
-		if tab.Err() == nil && !tab.Navigating() {
-			tab.Main().Start(context.WithoutCancel(ctx), script(), "auditUnmark")
-		}
-	}()
-	if err := tab.Main().Call(ctx, script(), "auditMark", &places); err != nil {
-		return err
-	}
-	scale := shot.Scale()
-	for i, at := range places {
-		if at != nil {
-			v.Findings[i].places = []place{{at.X * scale, at.Y * scale, at.Width * scale, at.Height * scale, v.Name}}
-		}
-	}
-	return shot.Write(ctx, w, capture.Encoding{})
 }

@@ -22,8 +22,10 @@ type Report struct {
 	Viewports []Viewport `json:"viewports"`
 	Findings  []Finding  `json:"findings"`
 	// CutShort names the rules that stopped at their limit.
-	CutShort []string    `json:"cutShort,omitempty"`
-	Baseline *Comparison `json:"baseline,omitempty"`
+	CutShort []string `json:"cutShort,omitempty"`
+	// Unaudited holds targets for the visible frames that did not answer, or were too many.
+	Unaudited []string    `json:"unaudited,omitempty"`
+	Baseline  *Comparison `json:"baseline,omitempty"`
 }
 
 // Viewport is one size at which the page was audited.
@@ -71,11 +73,12 @@ type Declaration struct {
 
 // View is what was found at one viewport.
 type View struct {
-	Viewport `json:"-"`
-	URL      string    `json:"-"`
-	Title    string    `json:"title"`
-	Findings []Finding `json:"findings"`
-	CutShort []string  `json:"cutShort"`
+	Viewport
+	URL, Title          string
+	Findings            []Finding
+	CutShort, Unaudited []string
+
+	documents []marked
 }
 
 const mostAlso = 4
@@ -88,6 +91,7 @@ func Merge(views []View) *Report {
 	for _, view := range views {
 		report.Viewports = append(report.Viewports, view.Viewport)
 		report.CutShort = appendNew(report.CutShort, view.CutShort...)
+		report.Unaudited = appendNew(report.Unaudited, view.Unaudited...)
 		for _, finding := range view.Findings {
 			finding.Widths = []int{view.Width}
 			if at := slices.IndexFunc(report.Findings, finding.hasSameCause); at >= 0 {

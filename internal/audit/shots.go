@@ -10,6 +10,8 @@ import (
 	"os"
 
 	"golang.org/x/net/html"
+
+	"github.com/vera-browser/vera-browser/internal/locate"
 )
 
 // The size of the piece of screenshot beside a finding.
@@ -17,10 +19,7 @@ const closeUpWidth, closeUpHeight = 375, 130
 
 // place is where a finding's first element is on a viewport's screenshot.
 type place struct {
-	X        float64 `json:"x"`
-	Y        float64 `json:"y"`
-	Width    float64 `json:"width"`
-	Height   float64 `json:"height"`
+	locate.Box
 	viewport string
 }
 

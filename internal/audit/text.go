@@ -76,9 +76,7 @@ func (r *Report) render(entries, left []entry, withAlso bool) string {
 		}
 		lines = append(lines, fmt.Sprintf("… and %d more (%s): --json or --out lists all", len(left), strings.Join(names, ", ")))
 	}
-	if len(r.CutShort) > 0 {
-		lines = append(lines, r.cutShortNote())
-	}
+	lines = append(lines, r.gaps()...)
 	if vitals := r.worstVitals(); vitals != nil {
 		lines = append(lines, vitals.String())
 	}
@@ -109,8 +107,15 @@ func (e entry) line(withAlso bool) string {
 	return line
 }
 
-func (r *Report) cutShortNote() string {
-	return "These rules stopped at their limit, so there may be more: " + strings.Join(r.CutShort, ", ")
+// gaps says what the audit did not see.
+func (r *Report) gaps() (sentences []string) {
+	if len(r.CutShort) > 0 {
+		sentences = append(sentences, "These rules stopped at their limit, so there may be more: "+strings.Join(r.CutShort, ", "))
+	}
+	if len(r.Unaudited) > 0 {
+		sentences = append(sentences, "These frames did not answer or were too many, and are not audited: "+shorten(strings.Join(r.Unaudited, " | "), 200))
+	}
+	return sentences
 }
 
 // Tally counts the findings in words.

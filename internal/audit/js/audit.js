@@ -22,13 +22,28 @@
 let auditLatest = [];
 
 /**
- * Runs every rule.
+ * Audits the top document.
  * @param {AuditScene['device']} device
  * @param {'loaded' | 'in-use' | 'resized'} origin
  */
-async function auditPage(device, origin) {
+function auditPage(device, origin) {
+  return auditDocument(device, undefined, origin);
+}
+
+/** @param {AuditEmbedding} embedding */
+function auditFrame(embedding) {
+  return auditDocument(embedding.device, embedding, undefined);
+}
+
+/**
+ * Runs every rule.
+ * @param {AuditScene['device']} device
+ * @param {AuditEmbedding | undefined} embedding
+ * @param {'loaded' | 'in-use' | 'resized' | undefined} origin
+ */
+async function auditDocument(device, embedding, origin) {
   await auditEntrances();
-  const scene = auditScene(device);
+  const scene = auditScene(device, embedding);
   const selectorOf = auditSelectors(scene);
   const mostCauses = 50;
   /** @type {Map<string, Map<string, AuditGroup>>} */
@@ -53,17 +68,18 @@ async function auditPage(device, origin) {
   };
   const rules = [
     auditOverflow, auditModalScroll, auditOverlap, auditControlOverlap, auditClippedText, auditTinyText,
-    auditTapTargets, auditZoom, auditImages, auditNames, auditContrast, auditCovered,
+    auditTapTargets, auditViewportTag, auditInputZoom, auditImages, auditNames, auditContrast, auditCovered,
   ];
   withStillDom(() => rules.forEach((rule) => rule(scene, report)));
-  const vitals = origin === 'resized' ? undefined : await auditVitals(report, origin === 'in-use');
+  const frames = auditFrames(scene, selectorOf);
+  const vitals = !origin || origin === 'resized' ? undefined : await auditVitals(report, origin === 'in-use');
 
   auditLatest = [...byRule.values()].flatMap((groups) => [...groups.values()]);
   const findings = auditLatest.map(({ elements, ...group }) => {
     const [selector, ...also] = [...elements].slice(0, 5).map(selectorOf);
     return { ...group, selector, also, count: elements.size };
   });
-  return { title: document.title, findings, vitals, cutShort: [...cutShort] };
+  return { title: document.title, findings, frames, vitals, cutShort: [...cutShort] };
 }
 
 /** Waits for fades and slides that end within a second: halfway, they look like faults. */
@@ -72,5 +88,13 @@ async function auditEntrances() {
     animation.timeline === document.timeline &&
     Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime) < 1000);
   if (!ending.length) return;
-  await Promise.race([Promise.allSettled(ending.map(({ finished }) => finished)), new Promise((done) => setTimeout(done, 1200))]);
+  await Promise.race([Promise.allSettled(ending.map(({ finished }) => finished)), auditPause(1200)]);
+}
+
+/**
+ * Unlike a timer, it also ends in a frame whose sandbox allows no scripts.
+ * @param {number} milliseconds
+ */
+function auditPause(milliseconds) {
+  return scheduler.postTask(() => {}, { delay: milliseconds });
 }

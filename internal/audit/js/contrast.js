@@ -6,7 +6,7 @@
  * @param {AuditReport} report
  */
 function auditContrast(scene, report) {
-  const canvas = auditCanvasColour();
+  const canvas = auditCanvasColour(scene);
   /** @type {((area: AuditRect) => AuditBox[]) | undefined} */
   let boxesAt;
   /** @type {Map<AuditBox, AuditColour | null>} */
@@ -18,8 +18,8 @@ function auditContrast(scene, report) {
     judged.add(box);
     const fill = auditColour(box.style.webkitTextFillColor);
     const behind = auditBackdrop(box, canvas, backdrops);
-    if (!behind || fill[3] === 0) continue;
-    const [text, ground] = box.opacity < 1
+    if (!behind || fill[3] === 0 || (box.opacity < 1 && !canvas)) continue;
+    const [text, ground] = box.opacity < 1 && canvas
       ? [auditFlattened(box, fill, canvas), auditFlattened(box, [0, 0, 0, 0], canvas)] : [auditOver(fill, behind), behind];
     const ratio = auditContrastRatio(text, ground);
     if (ratio >= 4.5) continue;
@@ -39,7 +39,7 @@ function auditContrast(scene, report) {
 /**
  * The colour behind a box's text, leaving opacity aside; null where an image shows through.
  * @param {AuditBox | null} box
- * @param {AuditColour} canvas
+ * @param {AuditColour | null} canvas
  * @param {Map<AuditBox, AuditColour | null>} known
  * @returns {AuditColour | null}
  */
@@ -118,12 +118,21 @@ function auditIsOpaque(box) {
   return auditColour(box.style.backgroundColor)[3] === 1;
 }
 
-/** @returns {AuditColour} what Chrome paints behind a page that has no background */
-function auditCanvasColour() {
-  const declared = getComputedStyle(document.documentElement).colorScheme;
-  const schemes = declared === 'normal' ? document.querySelector('meta[name=color-scheme]')?.getAttribute('content') ?? '' : declared;
-  const isDark = schemes.includes('dark') && (!schemes.includes('light') || matchMedia('(prefers-color-scheme: dark)').matches);
+/**
+ * What lies behind a document that has no background. A frame is see-through, unless its colour scheme is another than its element's.
+ * @param {AuditScene} scene
+ * @returns {AuditColour | null}
+ */
+function auditCanvasColour({ embedding }) {
+  const isDark = auditIsDark(getComputedStyle(document.documentElement));
+  if (embedding?.dark === isDark) return embedding.backdrop;
   return isDark ? [18, 18, 18, 1] : [255, 255, 255, 1];
+}
+
+/** @param {CSSStyleDeclaration} style */
+function auditIsDark({ colorScheme }) {
+  const schemes = colorScheme === 'normal' ? document.querySelector('meta[name=color-scheme]')?.getAttribute('content') ?? '' : colorScheme;
+  return schemes.includes('dark') && (!schemes.includes('light') || matchMedia('(prefers-color-scheme: dark)').matches);
 }
 
 /** @type {Map<string, AuditColour>} */

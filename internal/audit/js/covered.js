@@ -84,18 +84,6 @@ function auditNearestToMiddle(scene, box, point) {
 }
 
 /**
- * The elements that scroll a box, from the inside out.
- * @param {AuditBox} box
- */
-function auditScrollersOf(box) {
-  const scrollers = [];
-  for (let at = box.clipper; at; at = at.clipper) {
-    if (auditScrolls(at)) scrollers.push(at.el);
-  }
-  return scrollers;
-}
-
-/**
  * What lies over the middle of a rectangle of a box at every scroll position tried.
  * @param {AuditScene} scene
  * @param {AuditBox} box
@@ -106,22 +94,15 @@ function auditLastingCover(scene, box, rect) {
   const root = /** @type {Document | ShadowRoot} */ (box.el.getRootNode());
   const pointNow = () => {
     const now = box.el.getBoundingClientRect();
-    return { x: now.left + centre.left - box.rect.left, y: now.top + centre.top - box.rect.top };
+    return { left: now.left + centre.left - box.rect.left, top: now.top + centre.top - box.rect.top };
   };
-  const page = document.scrollingElement ?? document.documentElement;
-  const scrollers = [...auditScrollersOf(box), ...box.pin ? [] : [page]].map((el) => ({ el, left: el.scrollLeft, top: el.scrollTop }));
+  const scrollBack = auditKeepScroll(box);
   let cover;
   try {
     for (const height of [0.5, 0.2, 0.8, 0.02, 0.98]) {
-      // scrollIntoView would also pan a phone's visual viewport, which a script cannot put back.
-      for (const { el } of scrollers) {
-        const { x, y } = pointNow();
-        const seen = el === page ? scene.screen : el.getBoundingClientRect();
-        const left = x < seen.left || x > seen.right ? x - auditCentre(seen).left : 0;
-        el.scrollBy({ left, top: y - seen.top - auditHeight(seen) * height, behavior: 'instant' });
-      }
-      const { x, y } = pointNow();
-      const stack = root.elementsFromPoint(x, y);
+      auditScrollToHeight(box, pointNow, height);
+      const point = pointNow();
+      const stack = root.elementsFromPoint(point.left, point.top);
       if (!stack.includes(box.el)) continue;
       const top = scene.boxOf.get(stack[0].closest('svg') ?? stack[0]);
       if (!top || auditContains(box, top) || auditContains(top, box)) return undefined;
@@ -131,7 +112,7 @@ function auditLastingCover(scene, box, rect) {
     }
     return cover;
   } finally {
-    for (const { el, left, top } of scrollers) el.scrollTo({ left, top, behavior: 'instant' });
+    scrollBack();
   }
 }
 

@@ -50,6 +50,14 @@ function auditMark() {
   return places;
 }
 
+/** Does the same in a frame, where the places are those in its viewport. */
+function auditMarkInFrame() {
+  return auditMark().map((place) => {
+    const shows = place && place.y + place.height > scrollY && place.y < scrollY + innerHeight;
+    return shows ? { ...place, x: place.x - scrollX, y: place.y - scrollY } : null;
+  });
+}
+
 function auditUnmark() {
   auditMarks?.remove();
 }

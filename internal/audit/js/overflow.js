@@ -69,7 +69,7 @@ function auditOverflowOf(scene, pane, room, report) {
       const source = auditWidthSource(box, report.declared, sticksOut);
       let inner = source && source.box !== box ? `, widened by ${report.selectorOf(source.box.el)}` : '';
       if (!source && !sticksOut && box.el.textContent?.trim()) inner = ', as its content does not wrap';
-      return { message: `${Math.round(by)}px past the ${Math.round(auditWidth(room))}px ${pane ? 'pane' : 'viewport'}${inner}`, css: source?.css };
+      return { message: `${Math.round(by)}px past the ${Math.round(auditWidth(room))}px ${pane ? 'pane' : scene.embedding ? 'frame' : 'viewport'}${inner}`, css: source?.css };
     });
   }
 }

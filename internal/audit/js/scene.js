@@ -40,19 +40,21 @@
  * @property {AuditRect} page all that scrolling the page can show
  * @property {AuditBox | undefined} modal
  * @property {{touch: boolean, ios: boolean}} device
+ * @property {AuditEmbedding | undefined} embedding set in a frame
  */
 
 /**
  * @param {AuditScene['device']} device
+ * @param {AuditScene['embedding']} embedding
  * @returns {AuditScene}
  */
-function auditScene(device) {
+function auditScene(device, embedding) {
   const scroller = document.scrollingElement ?? document.documentElement;
-  const width = auditViewportHidesOverflow() ? scroller.clientWidth : scroller.scrollWidth;
+  const width = embedding?.locked || auditViewportHidesOverflow() ? scroller.clientWidth : scroller.scrollWidth;
   const start = auditIsRightToLeft() ? scroller.clientWidth - width : 0;
   /** @type {AuditScene} */
   const scene = {
-    boxes: [], boxOf: new Map(), texts: [], controls: [], roots: [document], modal: undefined, device,
+    boxes: [], boxOf: new Map(), texts: [], controls: [], roots: [document], modal: undefined, device, embedding,
     // A phone widens innerWidth to fit whatever overflows; clientWidth stays the device's.
     view: { left: 0, top: 0, right: scroller.clientWidth, bottom: scroller.clientHeight },
     screen: { left: 0, top: 0, right: innerWidth, bottom: innerHeight },
@@ -69,6 +71,7 @@ function auditScene(device) {
   const visit = (el, parent) => {
     const box = auditBox(el, parent);
     if (!box) return;
+    box.muted ||= Boolean(embedding?.muted);
     parent?.children.push(box);
     scene.boxes.push(box);
     scene.boxOf.set(el, box);
