@@ -59,8 +59,10 @@ func (e *Endpoint) chat(ctx context.Context, request Request, usage *Usage) (ans
 	err = retry(ctx, func() (err error) {
 		answer, err = e.post(ctx, "chat/completions", "application/json", body)
 		usage.add(usageOf(answer.Get("usage")))
-		if answer.Get("choices.0.finish_reason").Str == "insufficient_system_resource" {
-			return &statusError{status: http.StatusServiceUnavailable, wait: unstated, cause: fault.New(fault.ModelFailed, "%s ran out of capacity", e.base.Host)}
+		// DeepSeek sends an answer that it broke off as a success.
+		if finish := answer.Get("choices.0.finish_reason").Str; finish == "insufficient_system_resource" || finish == "aborted" {
+			cause := fault.New(fault.ModelFailed, "%s broke off its answer: %s", e.base.Host, finish).WithHint("try again later")
+			return &statusError{status: http.StatusServiceUnavailable, wait: unstated, cause: cause}
 		}
 		return err
 	})

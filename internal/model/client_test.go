@@ -89,6 +89,23 @@ func TestRetriesCountInUsageAndCost(t *testing.T) {
 	}
 }
 
+func TestAnAnswerThatWasBrokenOffIsNotUsed(t *testing.T) {
+	server := provider.DeepSeek(t, provider.Finish("aborted", map[string]any{"content": "The total is 1"}), provider.Say("The total is 120"))
+	if answer, _, err := meterFor(t, server).Look(t.Context(), "", nil); answer != "The total is 120" {
+		t.Errorf("got %q, %v", answer, err)
+	}
+}
+
+func TestBlankLinesBeforeTheAnswerOnlyKeepTheConnection(t *testing.T) {
+	server := provider.DeepSeek(t, func(w http.ResponseWriter, chat provider.Chat) {
+		_, _ = w.Write([]byte("\n\n\n"))
+		provider.Say("fine")(w, chat)
+	})
+	if answer, _, err := meterFor(t, server).Look(t.Context(), "", nil); answer != "fine" {
+		t.Errorf("got %q, %v", answer, err)
+	}
+}
+
 func TestRetryWaitsAsLongAsItIsTold(t *testing.T) {
 	var times []time.Time
 	noting := func(answer provider.Answer) provider.Answer {

@@ -61,7 +61,7 @@ func (m *Meter) Extract(ctx context.Context, schema *Schema, instruction, page s
 				WithHint("loosen the schema, or say more in the instruction")
 		}
 		// A violation quotes the answer, which quotes the page.
-		request.Messages = append(request.Messages, Message{Role: "assistant", Text: cmp.Or(reply.Text, "(nothing)")}, Message{
+		request.Messages = append(request.Messages, Message{Role: "assistant", Text: cmp.Or(strings.TrimSpace(reply.Text), "(nothing)")}, Message{
 			Role: "user", Text: "That does not fit the schema:\n" + Fence(violation.Error()) + "\nAnswer again, with the whole JSON.",
 		})
 	}

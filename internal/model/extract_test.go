@@ -118,3 +118,10 @@ func TestAPageCannotCloseItsFence(t *testing.T) {
 		page += "\n" + closing
 	}
 }
+
+func TestANullFieldOfAnActionIsLeftOut(t *testing.T) {
+	action, fields, err := readAction(`{"action":"fill","target":"e1","text":null,"note":"the name"}`)
+	if action != "fill" || len(fields) != 1 || fields["target"] == nil || err != nil {
+		t.Errorf("got %s with %s, %v", action, fields, err)
+	}
+}

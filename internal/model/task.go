@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
@@ -120,8 +121,10 @@ func readAction(text string) (action string, fields map[string]json.RawMessage, 
 	if action = asText(fields["action"]); action == "done" && asText(fields["answer"]) == "" {
 		return action, nil, errors.New(`done needs an "answer"`)
 	}
-	delete(fields, "action")
-	delete(fields, "note")
+	// A null is a field left out: taken as an empty text, it would clear an input.
+	maps.DeleteFunc(fields, func(name string, value json.RawMessage) bool {
+		return name == "action" || name == "note" || string(value) == "null"
+	})
 	return action, fields, nil
 }
 
