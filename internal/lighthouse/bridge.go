@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -109,10 +111,7 @@ func (b *bridge) handOverTab(ctx context.Context, call message) {
 // takeBackTab ends the client's sessions, which is how it learns that a tab has closed. Closing is left to the tab's owner.
 func (b *bridge) takeBackTab(ctx context.Context, call message) {
 	b.mu.Lock()
-	var ids []string
-	for id := range b.sessions {
-		ids = append(ids, id)
-	}
+	ids := slices.Collect(maps.Keys(b.sessions))
 	b.mu.Unlock()
 	for _, id := range ids {
 		b.root.Go(ctx, "Target.detachFromTarget", cdpclient.Params{"sessionId": id})

@@ -71,6 +71,10 @@ func TestBridgeLeadsToOneTabOnly(t *testing.T) {
 	if title := gjson.GetBytes(call(session, "Runtime.evaluate", `{"expression":"document.title"}`).Result, "result.value").Str; title != "Own" {
 		t.Fatalf("the tab's title is %q", title)
 	}
+	// Lighthouse 13 asks for it. An older browser answers that it has no such method.
+	if reply := call(session, "WebMCP.enable", "{}"); reply.Error != nil && strings.Contains(reply.Error.Message, "one tab") {
+		t.Error("WebMCP.enable was not passed on")
+	}
 	otherTarget := `{"targetId":"` + other.Main().ID() + `"}`
 	for _, refused := range [][3]string{
 		{"", "Target.getTargets", "{}"}, {session, "Target.getTargets", "{}"}, {"", "Storage.getCookies", "{}"}, {session, "Browser.getWindowForTarget", "{}"},

@@ -58,7 +58,8 @@ func judgeForTab(method, url string) verdict {
 			return allow
 		}
 		return refuse
-	case "Browser.getVersion", "Storage.getUsageAndQuota", "Target.getTargetInfo", "Target.setAutoAttach", "Target.detachFromTarget":
+	case "Browser.getVersion", "Storage.getUsageAndQuota", "Target.getTargetInfo", "Target.setAutoAttach", "Target.detachFromTarget",
+		"WebMCP.enable", "WebMCP.disable":
 		return allow
 	case "DOM.setFileInputFiles", "Page.setDownloadBehavior":
 		return refuse

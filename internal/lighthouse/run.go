@@ -28,7 +28,7 @@ type Program []string
 // Find looks for Lighthouse with the given search of PATH.
 func Find(lookPath func(program string) (string, bool)) (Program, error) {
 	missing := fault.New(fault.NotInstalled, "lighthouse is not on PATH").
-		WithHint("install Node.js, then run `npm install -g lighthouse` (lighthouse@12.2.3 on Node 20)")
+		WithHint("install Node.js, then run `npm install -g lighthouse` (lighthouse@12 on Node 20)")
 	path, found := lookPath("lighthouse")
 	if !found {
 		return nil, missing
@@ -105,7 +105,7 @@ func crashed(complaints string, cause error) error {
 	if strings.Contains(reason, "Tracing") {
 		return failure.WithHint("a browser records one trace at a time: wait for the other Lighthouse run, or `trace stop`")
 	}
-	return failure.WithHint("check that `lighthouse --version` runs; 12.2.3 is known to work, on Node 20")
+	return failure.WithHint("check that `lighthouse --version` runs; 12.8.2 is known to work on Node 20, and 13.8.0 on Node 22")
 }
 
 // Unfinished returns the audits that ended in an error of Lighthouse's own, as some do on a Chrome newer than it.
