@@ -58,7 +58,11 @@ func (c Caller) lookPath(program string) (path string, found bool) {
 func (c Caller) path(path string, write bool) (string, error) {
 	namesFolder := path != "" && os.IsPathSeparator(path[len(path)-1])
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(c.Dir, path)
+		base := c.Dir
+		if _, chosen := c.workingFolder(); c.Model && !chosen {
+			base = c.OutputDir()
+		}
+		path = filepath.Join(base, path)
 	}
 	path, err := filepath.Abs(path)
 	if err == nil && c.Model {

@@ -13,13 +13,14 @@ import (
 	"github.com/vera-browser/vera-browser/internal/profile"
 )
 
+// ErrClosedPath is the cause of a failure for a path that is not open to a model. More Roots may open it.
+var ErrClosedPath = errors.New("a model's tool call cannot")
+
 // confine resolves an absolute path for a model, and refuses one outside its folders. Within them it
 // refuses hidden files, such as .env, .git and .mcp.json, and the folders that hold logins and sockets.
 func (c Caller) confine(path string, write bool) (string, error) {
-	working, _ := filepath.Abs(c.Dir)
 	open := append([]string{c.OutputDir()}, c.Roots...)
-	// Some hosts start their servers in /, which is nobody's choice of a working folder.
-	if filepath.Dir(working) != working {
+	if working, chosen := c.workingFolder(); chosen {
 		open = append(open, working)
 	}
 	refuse := func(why string) (string, error) {
@@ -27,7 +28,7 @@ func (c Caller) confine(path string, write bool) (string, error) {
 		if write {
 			verb = "write"
 		}
-		return "", fault.New(fault.Blocked, "a model's tool call cannot %s %s: %s", verb, path, why).
+		return "", fault.New(fault.Blocked, "%w %s %s: %s", ErrClosedPath, verb, path, why).
 			WithHint("use a path in one of: %s", strings.Join(open, ", "))
 	}
 	resolved, err := resolveLinks(path)
@@ -46,6 +47,12 @@ func (c Caller) confine(path string, write bool) (string, error) {
 		return refuse("it is a hidden file, or in a hidden folder")
 	}
 	return resolved, nil
+}
+
+// workingFolder is not chosen where it is /, in which some hosts start their servers.
+func (c Caller) workingFolder() (folder string, chosen bool) {
+	folder, _ = filepath.Abs(c.Dir)
+	return folder, filepath.Dir(folder) != folder
 }
 
 func (c Caller) privateFolders() []string {

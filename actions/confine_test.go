@@ -58,4 +58,7 @@ func TestAModelsFiles(t *testing.T) {
 	if code := read(at("outside/a.js")); code != fault.Blocked {
 		t.Errorf("working in / gives %s", code)
 	}
+	if code := write("a.har"); code != fault.NoSession {
+		t.Errorf("a relative path, working in /, gives %s", code)
+	}
 }

@@ -124,8 +124,13 @@ func (b *Toolbox) Definitions() (definitions []Definition) {
 	return definitions
 }
 
-// Has reports whether Call knows a tool. It knows a few names that Definitions leaves out.
-func (b *Toolbox) Has(name string) bool { return b.set.find(name) != nil }
+// Names returns all that Call knows, with a few that Definitions leaves out.
+func (b *Toolbox) Names() (names []string) {
+	for _, t := range b.set.tools {
+		names = append(names, t.name)
+	}
+	return names
+}
 
 // Call runs a tool with its arguments, a JSON object.
 func (b *Toolbox) Call(ctx context.Context, name string, arguments json.RawMessage) Result {

@@ -1,4 +1,7 @@
 package mcp
 
-// ReconnectLimit lets a test see a client's end without the wait.
-var ReconnectLimit = &reconnectLimit
+// These let a test see a client's end, and a long call's progress, without the wait.
+var (
+	ReconnectLimit = &reconnectLimit
+	Heartbeat      = &heartbeat
+)

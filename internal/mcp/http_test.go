@@ -109,6 +109,18 @@ func TestTokenOriginAndHost(t *testing.T) {
 	}
 }
 
+func TestEachProtocolWithSessionsOnHTTP(t *testing.T) {
+	t.Parallel()
+	url, _ := serve(t, mcp.Access{}, actions.Config{})
+	for _, version := range sdk.SupportedProtocolVersions() {
+		session := connectAs(t, version, newClient(nil), &sdk.StreamableClientTransport{Endpoint: url})
+		if got := session.InitializeResult().ProtocolVersion; got != min(version, "2025-11-25") {
+			t.Errorf("a client of %s gets %s", version, got)
+		}
+		call(t, session, "error: no_session", "browser_snapshot", `{}`)
+	}
+}
+
 func TestClientsAreApart(t *testing.T) {
 	t.Parallel()
 	site, closed, claimed := browsertest.NewSite(t), browsertest.NewSite(t), t.TempDir()
@@ -122,7 +134,7 @@ func TestClientsAreApart(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	bob := connect(t, greedy, &sdk.StreamableClientTransport{Endpoint: url})
+	bob := connectAs(t, "2025-11-25", greedy, &sdk.StreamableClientTransport{Endpoint: url})
 
 	call(t, ada, "status: 200", "browser_navigate", `{"url":%q}`, page)
 	call(t, ada, "who=ada", "browser_evaluate", `{"function":"() => document.cookie = 'who=ada'"}`)

@@ -4,71 +4,63 @@ import (
 	"context"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/vera-browser/vera-browser/actions"
 )
 
-const rootsTimeout = 2 * time.Second
+const (
+	rootsKey     = "roots"
+	rootsTimeout = 5 * time.Second
+)
 
-// roots are the folders that a client on this machine has opened. A nil *roots has none.
-type roots struct {
-	// changed is apart from mu, because the notification must not wait for an answer that comes after it.
-	changed atomic.Bool
-
-	mu      sync.Mutex // guards the rest
-	asked   bool
-	folders []string
+// askForRoots has the call made again with the client's roots. For a protocol before 2026-07-28 the SDK sends the request itself.
+//
+//nolint:staticcheck // today's clients have roots
+func askForRoots() *sdk.CallToolResult {
+	return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{rootsKey: &sdk.ListRootsParams{}}}
 }
 
-func (r *roots) forget() {
-	if r != nil {
-		r.changed.Store(true)
+// rootsOf returns the folders that came with a call, and whether the client can still be asked for them.
+//
+//nolint:staticcheck // today's clients have roots
+func rootsOf(request *sdk.CallToolRequest) (folders []string, mayAsk bool) {
+	answer, answered := request.Params.InputResponses[rootsKey]
+	if listed, ok := answer.(*sdk.ListRootsResult); ok {
+		for _, root := range listed.Roots {
+			if folder, ok := folderOf(root); ok {
+				folders = append(folders, folder)
+			}
+		}
 	}
+	capabilities := request.ClientCapabilities()
+	return folders, !answered && capabilities != nil && capabilities.RootsV2 != nil
 }
 
-// addTo returns caller with the client's roots. It asks for them at the first call, and after a change.
-func (r *roots) addTo(ctx context.Context, caller actions.Caller, session *sdk.ServerSession) actions.Caller {
-	if r == nil {
-		return caller
+// excuseRoots takes a client that fails to list its roots to have none, so that the model gets the tool's own error.
+//
+//nolint:staticcheck // today's clients have roots
+func excuseRoots(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if method != "roots/list" {
+			return next(ctx, method, request)
+		}
+		ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
+		defer cancel()
+		if listed, err := next(ctx, method, request); err == nil {
+			return listed, nil
+		}
+		return &sdk.ListRootsResult{}, nil
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.changed.Swap(false) || !r.asked {
-		r.folders = listRoots(ctx, session)
-		r.asked = ctx.Err() == nil
-	}
-	caller.Roots = slices.Concat(caller.Roots, r.folders)
-	return caller
 }
 
 //nolint:staticcheck // today's clients have roots
-func listRoots(ctx context.Context, session *sdk.ServerSession) (folders []string) {
-	if params := session.InitializeParams(); params == nil || params.Capabilities == nil || params.Capabilities.RootsV2 == nil {
-		return nil
+func folderOf(root *sdk.Root) (folder string, ok bool) {
+	if root == nil {
+		return "", false
 	}
-	ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
-	defer cancel()
-	listed, err := session.ListRoots(ctx, nil)
-	if err != nil {
-		return nil
-	}
-	for _, root := range listed.Roots {
-		if folder, ok := folderOf(root.URI); ok {
-			folders = append(folders, folder)
-		}
-	}
-	return folders
-}
-
-func folderOf(uri string) (folder string, ok bool) {
-	parsed, err := url.Parse(uri)
+	parsed, err := url.Parse(root.URI)
 	if err != nil || parsed.Scheme != "file" || parsed.Host != "" && parsed.Host != "localhost" {
 		return "", false
 	}

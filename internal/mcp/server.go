@@ -8,8 +8,9 @@ import (
 	"io"
 	"log"
 	"runtime/debug"
-	"sync/atomic"
+	"slices"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/vera-browser/vera-browser/actions"
@@ -29,8 +30,8 @@ type Options struct {
 type client struct {
 	box    *tools.Toolbox
 	caller actions.Caller
-	// roots is nil where the client's folders are not this machine's.
-	roots *roots
+	// local is set where the client's roots are this machine's folders.
+	local bool
 	// life ends when the client does, and cancels its calls.
 	life context.Context
 	end  context.CancelFunc
@@ -46,7 +47,7 @@ func newClient(ctx context.Context, options tools.Options) *client {
 func ServeStdio(ctx context.Context, options Options, in io.Reader, out io.Writer) error {
 	c := newClient(ctx, options.Tools)
 	defer c.end()
-	c.roots = &roots{}
+	c.local = true
 	server := newServer(options.Version, c.box, func(*sdk.ServerSession) *client { return c })
 	err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: openWriter{out}, MaxLineLength: maxMessageBytes})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) {
@@ -59,26 +60,25 @@ type openWriter struct{ io.Writer }
 
 func (openWriter) Close() error { return nil }
 
-// newServer answers the tool methods from the Toolbox itself, which keeps their order and knows unlisted names.
+// newServer lists the tools from the Toolbox itself, which keeps their order and leaves out the unlisted names.
 func newServer(version string, listing *tools.Toolbox, clientOf func(*sdk.ServerSession) *client) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "vera-browser", Version: version}, &sdk.ServerOptions{
 		Instructions: tools.Instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
-		RootsListChangedHandler: func(_ context.Context, request *sdk.RootsListChangedRequest) {
-			if c := clientOf(request.Session); c != nil {
-				c.roots.forget()
-			}
-		},
 	})
+	anyObject := &jsonschema.Schema{Type: "object"}
+	for _, name := range listing.Names() {
+		server.AddTool(&sdk.Tool{Name: name, InputSchema: anyObject}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			c := clientOf(request.Session)
+			if c == nil {
+				return nil, errors.New("the client's session has ended")
+			}
+			return c.call(ctx, request), nil
+		})
+	}
+	server.AddSendingMiddleware(excuseRoots)
 	server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-			if call, ok := request.(*sdk.CallToolRequest); ok && listing.Has(call.Params.Name) {
-				c := clientOf(call.Session)
-				if c == nil {
-					return nil, errors.New("the client's session has ended")
-				}
-				return c.call(ctx, call), nil
-			}
 			result, err := next(ctx, method, request)
 			if list, ok := result.(*sdk.ListToolsResult); ok && list != nil {
 				list.Tools = describe(listing.Definitions())
@@ -112,14 +112,27 @@ func (c *client) call(ctx context.Context, request *sdk.CallToolRequest) (answer
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.life, cancel)()
-	caller := c.roots.addTo(ctx, c.caller, request.Session)
+	caller := c.caller
+	roots, mayAsk := rootsOf(request)
+	if c.local {
+		caller.Roots = slices.Concat(caller.Roots, roots)
+	}
 	if token := request.Params.GetProgressToken(); token != nil {
-		var count atomic.Int64
-		caller.Progress = func(message string) {
-			_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: float64(count.Add(1)), Message: message})
-		}
+		progress := startProgress(func(count int, message string) {
+			_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: float64(count), Message: message})
+		})
+		defer progress.stop()
+		caller.Progress = progress.report
 	}
 	result := c.box.CallAs(ctx, caller, request.Params.Name, request.Params.Arguments)
+	// Paths are checked before anything is done, so the call can be made again.
+	if c.local && mayAsk && result.Err != nil && errors.Is(result.Err, actions.ErrClosedPath) {
+		return askForRoots()
+	}
+	return answerOf(result)
+}
+
+func answerOf(result tools.Result) *sdk.CallToolResult {
 	content := []sdk.Content{&sdk.TextContent{Text: result.Text}}
 	for _, note := range result.Notes {
 		content = append(content, &sdk.TextContent{Text: "note: " + note})

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -25,6 +26,7 @@ import (
 const asProgram = "MCP_TEST_AS_PROGRAM"
 
 func TestMain(m *testing.M) {
+	*mcp.Heartbeat = 200 * time.Millisecond
 	if os.Getenv(asProgram) != "" {
 		os.Exit(cli.Main(context.Background(), os.Args[1:], cli.Process{Version: "test", Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
 	}
@@ -42,10 +44,9 @@ func program(t *testing.T, args ...string) *exec.Cmd {
 	return command
 }
 
-// connect uses the protocol of today's clients, in which a server may ask for roots.
-func connect(t *testing.T, client *sdk.Client, transport sdk.Transport) *sdk.ClientSession {
+func connectAs(t *testing.T, version string, client *sdk.Client, transport sdk.Transport) *sdk.ClientSession {
 	t.Helper()
-	session, err := client.Connect(t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: "2025-11-25"})
+	session, err := client.Connect(t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: version})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -124,25 +125,46 @@ func TestToolsAreListedWithNoBrowser(t *testing.T) {
 
 func TestRootsProgressAndCancellation(t *testing.T) {
 	t.Parallel()
+	for _, version := range sdk.SupportedProtocolVersions() {
+		t.Run(version, func(t *testing.T) { testRootsProgressAndCancellation(t, version) })
+	}
+}
+
+//nolint:staticcheck // today's clients have roots
+func testRootsProgressAndCancellation(t *testing.T, version string) {
 	site, root := browsertest.NewSite(t), filepath.Join(t.TempDir(), "my work")
-	model := provider.OpenAI(t, provider.Say(`{"action":"hover","target":"p"}`), provider.Say(`{"action":"done","answer":"Hovered"}`))
+	// The pause is longer than that between two notifications, so that no later one can take the step's place.
+	done := func(w http.ResponseWriter, chat provider.Chat) {
+		time.Sleep(300 * time.Millisecond)
+		provider.Say(`{"action":"done","answer":"Hovered"}`)(w, chat)
+	}
+	model := provider.OpenAI(t, provider.Say(`{"action":"hover","target":"p"}`), done)
 	server := program(t, "mcp", "--tools", "all", "--browser-url", browsertest.URL(t))
 	for name, value := range model.Env() {
 		server.Env = append(server.Env, name+"="+value)
 	}
-	progress := make(chan string, 10)
-	client := newClient(&sdk.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) { progress <- r.Params.Message }})
-	session := connect(t, client, &sdk.CommandTransport{Command: server})
+	var heard sync.Map
+	client := newClient(&sdk.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) {
+		heard.Store(fmt.Sprint(r.Params.ProgressToken, ": ", r.Params.Message), true)
+	}})
+	session := connectAs(t, version, client, &sdk.CommandTransport{Command: server})
 	call(t, session, "Hello", "browser_navigate", `{"url":%q}`, site.Page("/", "<p>Hello"))
 
-	call(t, session, "error: blocked", "browser_screenshot", `{"filename":%q}`, filepath.Join(root, "a.png"))
-	client.AddRoots(&sdk.Root{URI: "file://" + strings.ReplaceAll(root, " ", "%20")}) //nolint:staticcheck // today's clients have roots
-	call(t, session, "my work/a.png", "browser_screenshot", `{"filename":%q}`, filepath.Join(root, "a.png"))
+	uri, file := "file://"+strings.ReplaceAll(root, " ", "%20"), filepath.Join(root, "a.png")
+	call(t, session, "error: blocked", "browser_screenshot", `{"filename":%q}`, file)
+	client.AddRoots(&sdk.Root{URI: uri})
+	call(t, session, "my work/a.png", "browser_screenshot", `{"filename":%q}`, file)
+	client.RemoveRoots(uri)
+	call(t, session, "error: blocked", "browser_screenshot", `{"filename":%q}`, file)
 
 	task := &sdk.CallToolParams{Name: "browser_task", Arguments: map[string]any{"instruction": "Hover"}}
-	task.SetProgressToken("p")
-	if result, err := session.CallTool(t.Context(), task); err != nil || result.IsError || !strings.Contains(<-progress, "step 1") {
-		t.Fatalf("got %+v, %v", result, err)
+	wait := &sdk.CallToolParams{Name: "browser_wait_for", Arguments: map[string]any{"time": 0.7}}
+	for message, params := range map[string]*sdk.CallToolParams{`step 1: "hover"`: task, "still working": wait} {
+		params.SetProgressToken(params.Name)
+		if result, err := session.CallTool(t.Context(), params); err != nil || result.IsError {
+			t.Fatalf("got %+v, %v", result, err)
+		}
+		browsertest.Eventually(t, "the client hears: "+message, func() bool { _, ok := heard.Load(params.Name + ": " + message); return ok })
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
