@@ -192,13 +192,7 @@ func TestHeadersAndCredentialsStayWithTheirOrigin(t *testing.T) {
 		})
 		for _, origin := range []string{w.site, w.URL} {
 			status := func(origin, credentials string) int {
-				in := actions.OpenInput{URL: origin + "/staff", Emulation: actions.Emulation{Credentials: credentials}}
-				opened, err := w.s.Open(t.Context(), in)
-				if err != nil {
-					failsWith(t, err, "navigation_failed", "HTTP 401", "--credentials")
-					return http.StatusUnauthorized
-				}
-				return opened.Status
+				return must(w.s.Open(t.Context(), actions.OpenInput{URL: origin + "/staff", Emulation: actions.Emulation{Credentials: credentials}}))(t).Status
 			}
 			if got := fmt.Sprint(status(origin, ""), status(origin, "ada:no"), status(origin, "ada:p:w"), status(w.friend, "")); got != "401 401 200 401" {
 				t.Errorf("%s: the statuses are %s", origin, got)
@@ -213,8 +207,35 @@ func TestHeadersAndCredentialsStayWithTheirOrigin(t *testing.T) {
 			}
 			w.sank("page", "popup", "own", "away")
 		}
-		w.open(w.friend + "/missing")
-		holds(t, w.s, "fetch('/staff').then(r => r.status)", http.StatusUnauthorized)
+	})
+}
+
+// A whole Chrome would stop each of these at its login prompt.
+func TestASessionsFirst401IsTheServersAnswer(t *testing.T) {
+	inBothModes(t, func(t *testing.T, w *world) {
+		fresh := func() *world {
+			w := newWorld(t, actions.Config{Network: w.mode})
+			w.Handle("/staff", func(rw http.ResponseWriter, _ *http.Request) {
+				rw.Header().Set("WWW-Authenticate", `Basic realm="staff"`)
+				rw.Header().Set("Content-Type", "text/html; charset=utf-8")
+				rw.Header().Set("Content-Encoding", "gzip")
+				rw.WriteHeader(http.StatusUnauthorized)
+				packed := gzip.NewWriter(rw)
+				_, _ = io.WriteString(packed, "<title>Who’s there?</title>Staff only")
+				_ = packed.Close()
+			})
+			return w
+		}
+		w = fresh()
+		if opened := w.open(w.site + "/go?/staff"); opened.Status != http.StatusUnauthorized || opened.Title != "Who’s there?" {
+			t.Errorf("opened %+v", opened)
+		}
+		w = fresh()
+		w.open(w.site + "/sink")
+		holds(t, w.s, `Promise.all([fetch('/staff').then(r => r.status),
+			new Promise(done => Object.assign(new Image, {onerror: e => done(e.type), src: '/staff?image'})),
+			new Promise(done => document.body.append(Object.assign(document.createElement('iframe'),
+				{onload: e => done(e.target.contentDocument.title), src: '/staff?frame'})))])`, []any{401, "error", "Who’s there?"})
 	})
 }
 

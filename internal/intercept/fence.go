@@ -23,8 +23,6 @@ type fence struct {
 	local map[bool]*http.Transport
 	// localTLS is set once localhost is used over TLS, inside which the proxy cannot see who asks.
 	localTLS atomic.Bool
-	// prompts is set once a whole Chrome has met a login prompt, which only Fetch can dismiss.
-	prompts atomic.Bool
 	// challenged are the requests that were given credentials, which get no second try.
 	challenged recent
 	// permitted are the localhost origins that may ask for private addresses.
@@ -86,7 +84,6 @@ func (f *fence) follow(target *page.Target) {
 	})
 	cdpclient.On(target.Session, "Fetch.authRequired", func(asked *challenge) { f.authenticate(target, asked) })
 	f.followAskers(target)
-	f.followPrompts(target)
 	f.fenceInPage(target)
 	f.targetsMu.Lock()
 	defer f.targetsMu.Unlock()
@@ -128,7 +125,7 @@ func (f *fence) markLocalTLS(address string) {
 func (f *fence) intercept(target *page.Target, primed bool) {
 	previous, routed := f.targets[target], len(f.Routes()) > 0
 	next := interception{patterns: []pattern{{URLPattern: "*"}}, uncached: routed, primed: primed}
-	if primed && !routed && !f.prompts.Load() {
+	if primed && !routed && !showsPrompts(target) {
 		next.patterns = f.neededBehindProxy(target.Tab)
 	}
 	if routed || f.localTLS.Load() || len(f.loginOrigins(nil)) > 0 {

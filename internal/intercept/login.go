@@ -1,7 +1,6 @@
 package intercept
 
 import (
-	"encoding/json"
 	"maps"
 	"net/http"
 	"net/url"
@@ -9,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/egress"
@@ -133,49 +130,4 @@ func (r *Reach) loginFor(tab *page.Tab, address string) (login Login) {
 func (r *Reach) loginOrigins(tab *page.Tab) (origins []string) {
 	r.eachLogins(tab, func(byOrigin map[string]Login) { origins = append(origins, slices.Sorted(maps.Keys(byOrigin))...) })
 	return origins
-}
-
-// challenge is Fetch.authRequired.
-type challenge struct {
-	RequestID     string
-	Request       struct{ URL string }
-	AuthChallenge struct{ Source, Origin string }
-}
-
-// authenticate runs in the reader. With no credentials, or wrong ones, the page gets the server's 401.
-func (f *fence) authenticate(target *page.Target, asked *challenge) {
-	var credentials *url.Userinfo
-	switch upstream := f.config.Upstream; {
-	case asked.AuthChallenge.Source != "Proxy":
-		credentials = f.loginFor(target.Tab, asked.AuthChallenge.Origin).Credentials
-	case f.proxy != nil:
-		credentials = f.proxy.Credentials
-		defer f.markPrimed(target)
-	case upstream != nil && upstream.Server != nil:
-		credentials = upstream.Server.User
-	}
-	response, attempt := cdpclient.Params{"response": "CancelAuth"}, asked.AuthChallenge.Source+asked.RequestID
-	if credentials != nil && !f.challenged.has(attempt) {
-		f.challenged.add(attempt)
-		password, _ := credentials.Password()
-		response = cdpclient.Params{"response": "ProvideCredentials", "username": credentials.Username(), "password": password}
-	} else if asked.AuthChallenge.Source == "Proxy" {
-		f.gate.Blame(asked.Request.URL, fault.New(fault.Navigation, "the proxy %s wants other credentials (407)", asked.AuthChallenge.Origin).
-			WithHint("give them as --proxy http://USER:PASSWORD@HOST:PORT"))
-	}
-	target.Session.Go(f.life, "Fetch.continueWithAuth", cdpclient.Params{"requestId": asked.RequestID, "authChallengeResponse": response})
-}
-
-// followPrompts turns Fetch on for good where a request waits at a prompt that nobody can see.
-// The headless shell has no prompts. That request stays open, but the next gets its 401.
-func (f *fence) followPrompts(target *page.Target) {
-	if strings.HasPrefix(target.Context.Product(), "Headless") {
-		return
-	}
-	target.Session.OnRaw("Network.responseReceivedExtraInfo", func(event json.RawMessage) {
-		if gjson.GetBytes(event, "statusCode").Int() == http.StatusUnauthorized &&
-			strings.Contains(strings.ToLower(gjson.GetBytes(event, "headers").Raw), `"www-authenticate"`) && !f.prompts.Swap(true) {
-			f.refresh()
-		}
-	})
 }

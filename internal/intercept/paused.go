@@ -72,14 +72,20 @@ func (p *paused) isDocument() bool { return p.ResourceType == "Document" }
 
 // decide answers a paused request.
 func (f *fence) decide(ctx context.Context, p *paused) {
-	if p.ResponseStatusCode != 0 || p.ResponseErrorReason != "" {
+	switch answered := p.ResponseStatusCode != 0; {
+	case p.ResponseErrorReason != "", strings.HasPrefix(p.Request.URL, "chrome-extension:"): // The latter is the browser's PDF viewer.
+		f.proceed(ctx, p)
+	case answered && p.taker() != nil:
 		f.handOver(ctx, p)
-		return
+	case answered:
+		f.showResponse(ctx, p)
+	default:
+		f.judge(ctx, p)
 	}
-	if strings.HasPrefix(p.Request.URL, "chrome-extension:") { // The browser's own PDF viewer.
-		f.resume(ctx, p, "Fetch.continueRequest", cdpclient.Params{})
-		return
-	}
+}
+
+// judge answers a request that has not left yet.
+func (f *fence) judge(ctx context.Context, p *paused) {
 	host, _ := egress.HostOf(p.Request.URL)
 	byCaller := p.isDocument() && noteNavigation(p.target.Tab, p.FrameID, p.NetworkID, host)
 	if route := f.routeFor(p.routedMethod(), p.Request.URL); route != nil {
@@ -107,7 +113,7 @@ func (f *fence) decide(ctx context.Context, p *paused) {
 		if len(login.Header) > 0 { // Chrome drops them again at a redirect, which is paused anew.
 			params["headers"] = fieldsOf(p.headersWith(login.Header))
 		}
-		if p.taker() != nil {
+		if p.taker() != nil || p.isDocument() && showsPrompts(p.target) {
 			params["interceptResponse"] = true
 		}
 		primed := p.isDocument() && f.proxy != nil && f.proxy.Primed()
@@ -115,6 +121,10 @@ func (f *fence) decide(ctx context.Context, p *paused) {
 			f.markPrimed(p.target)
 		}
 	}
+}
+
+func (f *fence) proceed(ctx context.Context, p *paused) {
+	f.resume(ctx, p, "Fetch.continueRequest", cdpclient.Params{})
 }
 
 // resume answers, and fails the request where the browser will not have the answer, lest it hang.

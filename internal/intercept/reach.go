@@ -141,7 +141,7 @@ func (r *Reach) Cause(address, browserError string) error {
 		return fault.New(fault.Navigation, "the browser cannot connect to its proxy (%s)", browserError).
 			WithHint("check --proxy, and `vera-browser health`; `close` and `open` find the way afresh")
 	}
-	if browserError == "net::ERR_INVALID_AUTH_CREDENTIALS" { // A whole Chrome hides the server's page behind its login prompt.
+	if browserError == "net::ERR_INVALID_AUTH_CREDENTIALS" { // A whole Chrome's popup, whose first request was not paused.
 		return fault.New(fault.Navigation, "the server asks for a login (HTTP 401)").WithHint("give it with --credentials USER:PASSWORD")
 	}
 	if slices.ContainsFunc(ours, func(word string) bool { return strings.Contains(browserError, word) }) {

@@ -104,8 +104,8 @@ func (f *fence) handOver(ctx context.Context, p *paused) {
 	for _, header := range p.ResponseHeaders {
 		response.Header.Add(header.Name, header.Value)
 	}
-	if p.ResponseErrorReason != "" || response.redirects() {
-		f.resume(ctx, p, "Fetch.continueRequest", cdpclient.Params{})
+	if response.redirects() {
+		f.proceed(ctx, p)
 		return
 	}
 	var reply struct{ Stream string }
