@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -82,6 +83,29 @@ func TestNetworkShowsHeadersBodiesAndHAR(t *testing.T) {
 		_, err := w.s.Network(t.Context(), actions.NetworkInput{Show: "r3"})
 		failsWith(t, err, "not_found")
 	})
+}
+
+func TestRequestsOfWhatIsGoneDoNotStayPending(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, actions.Config{})
+	w.Handle("/never", browsertest.Never)
+	w.Handle("/worker.js", browsertest.Reply(0, "text/javascript", "fetch('/never?worker')"))
+	w.Page("/frame", "<script>fetch('/never?' + location.hostname)</script>")
+	w.open(w.URL + "/sink")
+	evalJSON(t, w.s, `self.worker = new Worker('/worker.js');
+		document.body.innerHTML = '<iframe src=/frame></iframe><iframe src=`+w.Other+`/frame></iframe>'`)
+	pending := func(want int) func() bool {
+		return func() bool { return strings.Count(w.network(actions.NetworkInput{Filter: "never"}), "pending") == want }
+	}
+	browsertest.Eventually(t, "three open requests", pending(3))
+	evalJSON(t, w.s, "worker.terminate(); document.body.innerHTML = ''")
+	browsertest.Eventually(t, "no open request", pending(0))
+
+	// Some of these are gone before the browser can be asked what they were.
+	evalJSON(t, w.s, `self.shared = Array.from({length: 20}, (_, i) => new SharedWorker('/missing.js?' + i));
+		await Promise.all(shared.map(one => new Promise(done => one.onerror = done))); 0`)
+	browsertest.Eventually(t, "the shared workers' scripts", func() bool { return strings.Count(w.network(actions.NetworkInput{}), "unseen") == 20 })
+	mentions(t, w.console(actions.ConsoleInput{}), "Failed to fetch a worker script")
 }
 
 func TestRoutes(t *testing.T) {

@@ -150,7 +150,7 @@ func (l *log) followConsole(target *page.Target, explain Explain) {
 // browserSaid records what the browser itself reports: failed loads, CORS, CSP and the like.
 func (l *log) browserSaid(entry gjson.Result, explain Explain) {
 	origin, text, address := entry.Get("source").Str, entry.Get("text").Str, entry.Get("url").Str
-	if origin == "worker" || origin == "network" && strings.HasSuffix(address, "/favicon.ico") {
+	if entry.Get("workerId").Exists() || origin == "network" && strings.HasSuffix(address, "/favicon.ico") {
 		return // A worker's messages come from its own session.
 	}
 	m := Message{Level: levelOf(entry.Get("level").Str), Text: text, Source: sourceOf(entry), Network: origin == "network"}

@@ -124,7 +124,7 @@ func (l *log) followNetwork(target *page.Target, explain Explain) {
 		}
 		return strings.Clone(reason)
 	}
-	l.on(target, "Network.requestWillBeSent", func(event gjson.Result) { l.requested(target.Session, event) })
+	l.on(target, "Network.requestWillBeSent", func(event gjson.Result) { l.requested(target, event) })
 	l.on(target, "Network.requestWillBeSentExtraInfo", func(event gjson.Result) {
 		w := l.wireOf(event.Get("requestId").Str)
 		w.sent = append(w.sent, l.headersOf(event))
@@ -151,7 +151,7 @@ func (l *log) followNetwork(target *page.Target, explain Explain) {
 		}
 	})
 	l.on(target, "Network.webSocketCreated", func(event gjson.Result) {
-		l.begin(&exchange{protocolID: strings.Clone(event.Get("requestId").Str), Request: Request{Method: http.MethodGet, URL: event.Get("url").Str, Type: "websocket"}})
+		l.begin(&exchange{Request: socketRequest(event.Get("url").Str), session: target.Session, protocolID: strings.Clone(event.Get("requestId").Str)})
 	})
 	follow("Network.webSocketWillSendHandshakeRequest", func(e *exchange, event gjson.Result) {
 		e.sent, e.clock = l.headersOf(event.Get("request")), event.Get("timestamp").Num
@@ -173,7 +173,7 @@ func (l *log) abandon(frame, newLoader string) {
 	}
 }
 
-func (l *log) requested(session *cdpclient.Session, event gjson.Result) {
+func (l *log) requested(target *page.Target, event gjson.Result) {
 	request, id := event.Get("request"), strings.Clone(event.Get("requestId").Str)
 	address, kind := request.Get("url").Str, strings.Clone(strings.ToLower(event.Get("type").Str))
 	if strings.HasPrefix(address, "data:") || kind == "other" && strings.HasSuffix(address, "/favicon.ico") {
@@ -181,7 +181,7 @@ func (l *log) requested(session *cdpclient.Session, event gjson.Result) {
 	}
 	e := &exchange{
 		Request: Request{Method: strings.Clone(request.Get("method").Str), URL: address, Type: kind},
-		session: session, protocolID: id, wire: l.wireOf(id), clock: event.Get("timestamp").Num,
+		session: target.Session, protocolID: id, wire: l.wireOf(id), clock: event.Get("timestamp").Num,
 		frame: strings.Clone(event.Get("frameId").Str), loader: strings.Clone(event.Get("loaderId").Str),
 		sent: l.headersOf(request), posts: request.Get("hasPostData").Bool(),
 	}
@@ -193,18 +193,19 @@ func (l *log) requested(session *cdpclient.Session, event gjson.Result) {
 		e.hop = previous.hop + 1
 	}
 	l.begin(e)
-	if e.loader == "" && kind == "script" {
-		go l.markIfSharedWorker(session.Conn(), e)
+	if e.loader == "" && kind == "script" && target.Type != page.WorkerTarget {
+		go l.markIfSharedWorker(target.Session.Conn(), e)
 	}
 }
 
 // markIfSharedWorker relies on a worker's script being asked for under the worker's own id.
+// One whose script has failed or ended may be gone before we ask.
 func (l *log) markIfSharedWorker(conn *cdpclient.Conn, e *exchange) {
 	ctx := context.Background()
 	reply, _ := conn.Browser().Go(ctx, "Target.getTargetInfo", cdpclient.Params{"targetId": e.protocolID}).Raw(ctx)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	e.Unseen = gjson.GetBytes(reply, "targetInfo.type").Str == "shared_worker"
+	e.Unseen = gjson.GetBytes(reply, "targetInfo.type").Str != "worker"
 }
 
 // postedBody is empty where the body is large or holds files, and must be asked for.

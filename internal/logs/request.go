@@ -68,10 +68,20 @@ func (r Request) String() string {
 	return line
 }
 
-func (r Request) masked(mask redact.Masker) Request {
-	r.URL, r.Failure = mask.URL(r.URL), mask.Text(r.Failure)
-	r.Pending = r.Status == 0 && r.Failure == "" && !r.Cancelled && !r.Unseen
-	r.Type = cmp.Or(r.Type, "other")
+func socketRequest(address string) Request {
+	return Request{Method: http.MethodGet, URL: address, Type: "websocket"}
+}
+
+// shown is the request as it stands now, masked.
+func (e *exchange) shown(tab *page.Tab, mask redact.Masker) Request {
+	r := e.Request
+	r.URL, r.Failure, r.Type = mask.URL(r.URL), mask.Text(r.Failure), cmp.Or(r.Type, "other")
+	open := r.Status == 0 && r.Failure == "" && !r.Cancelled
+	if r.Unseen = r.Unseen && open; open && !r.Unseen {
+		// No end is reported for the requests of a worker or a frame that is gone.
+		r.Cancelled = e.session.Err() != nil || e.loader != "" && e.frame != "" && tab.Frame(e.frame) == nil
+		r.Pending = !r.Cancelled
+	}
 	return r
 }
 
@@ -107,7 +117,7 @@ func ReadRequests(tab *page.Tab, query Query) (exchanges []Exchange, dropped int
 	l.mu.Unlock()
 	for i := range exchanges {
 		e := &exchanges[i]
-		e.Request = e.recorded.masked(e.mask)
+		e.Request = e.recorded.shown(tab, e.mask)
 	}
 	return exchanges, dropped
 }
@@ -121,6 +131,8 @@ func NoteRefusedSocket(target *page.Target, address string, cause error) {
 	l := page.State[log](tab)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.begin(&exchange{Request: Request{Method: http.MethodGet, URL: address, Type: "websocket", Failure: cause.Error()}})
+	refused := socketRequest(address)
+	refused.Failure = cause.Error()
+	l.begin(&exchange{Request: refused})
 	l.say(Message{Level: "error", Network: true, Text: fmt.Sprintf("WebSocket connection to '%s' failed: %v", address, cause)})
 }
