@@ -58,7 +58,8 @@ services:
     user: ${AGENT_USER:-1000:1000}
     environment:
       VERA_BROWSER_URL: ws://chrome:9222
-      VERA_BROWSER_ALLOW: ${VERA_BROWSER_ALLOW-host.docker.internal}
+      # own= opens the Docker host to the pages that the agent opens there, and to no other site's.
+      VERA_BROWSER_ALLOW: ${VERA_BROWSER_ALLOW-own=host.docker.internal}
     extra_hosts: ["host.docker.internal:host-gateway"]
     networks: [default, browser]
     depends_on:

@@ -4,7 +4,6 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
-	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -72,24 +71,44 @@ func TestLocalhostIsOpenOnlyToItsOwnPages(t *testing.T) {
 	})
 }
 
+func TestAnOwnHostIsGuardedAsLocalhostIs(t *testing.T) {
+	inBothModes(t, func(t *testing.T, w *world) {
+		w = newWorld(t, actions.Config{Network: w.mode, Allow: []string{"site.test", "*", "own=private.test"}})
+		for _, own := range []string{w.private, strings.Replace(w.secure(), "127.0.0.1", "private.test", 1)} {
+			must(w.s.Open(t.Context(), actions.OpenInput{URL: own + "/sink?page", Emulation: actions.Emulation{IgnoreHTTPSErrors: new(true)}}))(t)
+			embed := "await new Promise(onload => document.body.append(Object.assign(document.createElement('iframe'), {onload, src: '" +
+				strings.Replace(own, "private", "site", 1) + "/missing'}))); 0"
+			evalJSON(t, w.s, embed)
+			must(w.s.Reload(t.Context(), actions.MoveInput{}))(t)
+			evalJSON(t, w.s, embed)
+			w.sank("page")
+			evalJSON(t, w.s, "location.reload()") // As a dev server has it do.
+			w.sank("page")
+			w.open(own + "/sink?page")
+			w.tryAll(own)
+			holds(t, w.s, "fetch('"+w.URL+"/sink?local').then(() => 'came', () => 'refused')", "refused")
+			w.sank(append(allWays, "page")...)
+			w.open(w.site + "/sink?site")
+			w.tryAll(own)
+			w.failToOpen(w.site+"/go?"+own+"/sink?redirect", "blocked", "closed to other sites", "--allow private.test:")
+			w.sank("site")
+		}
+	})
+}
+
 func TestLocalhostOverTLS(t *testing.T) {
 	inBothModes(t, func(t *testing.T, w *world) {
-		onlySink := http.NewServeMux()
-		onlySink.HandleFunc("/sink", w.sink)
-		secure := httptest.NewUnstartedServer(onlySink)
-		secure.Config.ErrorLog = log.New(io.Discard, "", 0)
-		secure.StartTLS()
-		t.Cleanup(secure.Close)
-		w.failToOpen(secure.URL+"/sink?untrusted", "navigation_failed", "--ignore-https-errors")
-		must(w.s.Open(t.Context(), actions.OpenInput{URL: secure.URL + "/sink?page", Emulation: actions.Emulation{IgnoreHTTPSErrors: new(true)}}))(t)
-		w.tryAll(secure.URL)
+		secure := w.secure()
+		w.failToOpen(secure+"/sink?untrusted", "navigation_failed", "--ignore-https-errors")
+		must(w.s.Open(t.Context(), actions.OpenInput{URL: secure + "/sink?page", Emulation: actions.Emulation{IgnoreHTTPSErrors: new(true)}}))(t)
+		w.tryAll(secure)
 		if w.mode == "agent" {
 			w.sank(append(allWays, "page")...)
 		} else {
 			w.sank(append(plainWays, "page")...)
 		}
 		w.open(w.site + "/sink?site")
-		w.tryAll(secure.URL)
+		w.tryAll(secure)
 		w.sank("site")
 	})
 }

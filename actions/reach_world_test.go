@@ -2,7 +2,9 @@ package actions_test
 
 import (
 	"io"
+	"log"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
@@ -51,6 +53,17 @@ func newWorld(t *testing.T, cfg actions.Config) *world {
 		http.Redirect(rw, r, r.URL.RawQuery, http.StatusFound)
 	})
 	return w
+}
+
+// secure serves /sink over TLS, and returns its origin.
+func (w *world) secure() string {
+	onlySink := http.NewServeMux()
+	onlySink.HandleFunc("/sink", w.sink)
+	secure := httptest.NewUnstartedServer(onlySink)
+	secure.Config.ErrorLog = log.New(io.Discard, "", 0)
+	secure.StartTLS()
+	w.t.Cleanup(secure.Close)
+	return secure.URL
 }
 
 // sink notes each request, and echoes a WebSocket's messages.

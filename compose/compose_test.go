@@ -91,7 +91,7 @@ func TestAgentWaitsForTheSidecarAndSharesItsOutput(t *testing.T) {
 	equal(t, "networks", networks(agent), []string{"browser", "default"})
 	equal(t, "condition", agent.DependsOn["chrome"].Condition, types.ServiceConditionHealthy)
 	equal(t, "endpoint", *agent.Environment["VERA_BROWSER_URL"], "ws://chrome:9222")
-	equal(t, "allowed", *agent.Environment["VERA_BROWSER_ALLOW"], "host.docker.internal")
+	equal(t, "allowed", *agent.Environment["VERA_BROWSER_ALLOW"], "own=host.docker.internal")
 	equal(t, "the Docker host", agent.ExtraHosts["host.docker.internal"], []string{"host-gateway"})
 	output := agent.Volumes[0]
 	equal(t, "output", []string{output.Source, output.Target}, []string{filepath.Join(project.WorkingDir, "screenshots"), "/tmp/vera-browser"})

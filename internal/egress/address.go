@@ -77,12 +77,6 @@ func (h Host) IsLocal() bool {
 	return h.Name == "localhost" || strings.HasSuffix(h.Name, ".localhost")
 }
 
-// IsLocalURL reports whether a URL or an origin is on the caller's own machine.
-func IsLocalURL(address string) bool {
-	host, ok := HostOf(address)
-	return ok && host.IsLocal()
-}
-
 // soundsInternal is all that can be said of a name that only someone else resolves.
 func (h Host) soundsInternal() bool {
 	dot := strings.LastIndexByte(h.Name, '.')

@@ -14,8 +14,8 @@ const (
 	longestKey    = 2048
 )
 
-// Askers holds the requests for localhost that are under way, and whether each is from one of the
-// caller's own pages. The browser reports that over CDP, which may be slower than the request.
+// Askers holds the open requests for the caller's own hosts, and whether each is from one of its
+// own pages. The browser reports that over CDP, which may be slower than the request.
 type Askers struct {
 	mu      sync.Mutex // guards the fields below
 	asks    map[string]ask
@@ -31,7 +31,7 @@ const (
 	Stranger Asker = iota + 1
 	// Unclear is a navigation that has passed no other site, and that anyone may have begun.
 	Unclear
-	// Own is the caller, or one of its pages on localhost.
+	// Own is the caller, or one of its pages on an own host.
 	Own
 )
 

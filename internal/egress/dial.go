@@ -70,7 +70,7 @@ func (g *Gate) dial(ctx context.Context, host Host, stream bool) (*link, error) 
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if err := g.rules.checkAny(host, opened.addr); err != nil { // They may have changed meanwhile.
+	if err := g.rules.check(host, opened.addr); err != nil { // They may have changed meanwhile.
 		_ = opened.Conn.Close()
 		return nil, err
 	}

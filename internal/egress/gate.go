@@ -6,14 +6,10 @@ import (
 	"errors"
 	"net"
 	"net/netip"
-	"slices"
 	"sync"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
-
-// mostCauses bounds the failures that are remembered until the browser reports them.
-const mostCauses = 1024
 
 // Options configure a Gate.
 type Options struct {
@@ -42,7 +38,8 @@ type Gate struct {
 
 	mu          sync.Mutex // guards the fields below
 	rules       Rules
-	localOpened bool
+	ownOpened   bool // the caller has opened a page on any of its own hosts
+	localOpened bool // and on localhost
 	links       map[*link]struct{}
 	causes      map[string]error // by URL, or by host and port
 }
@@ -69,8 +66,8 @@ func (g *Gate) SetRules(rules Rules) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for open := range g.links {
-		noLongerForAll := open.host.IsLocal() && g.rules.allows(open.host, open.addr) && !rules.allows(open.host, open.addr)
-		if noLongerForAll || rules.checkAny(open.host, open.addr) != nil {
+		noLongerForAll := rules.owns(open.host) && g.rules.allows(open.host, open.addr) && !rules.allows(open.host, open.addr)
+		if noLongerForAll || rules.check(open.host, open.addr) != nil {
 			_ = open.Conn.Close()
 		}
 	}
@@ -100,51 +97,14 @@ func (g *Gate) Close() {
 	g.folders.close()
 }
 
-// Open judges a host that the caller itself is about to open, which opens localhost if it is there.
-// Only a refusal is an error: whether the host answers is for the navigation to find out.
-func (g *Gate) Open(ctx context.Context, host Host) error {
-	if _, err := g.permitted(ctx, host, g.upstream.carries(host)); fault.Is(err, fault.Blocked) {
-		return err
-	}
-	if g.neverOpens {
-		return g.Admit(host, func() bool { return false })
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.localOpened = g.localOpened || host.IsLocal()
-	return nil
-}
-
 // Check judges a host that the browser will dial itself, by the caller's view of its name.
 func (g *Gate) Check(ctx context.Context, host Host) error {
 	rules := g.currentRules()
-	_, refusal, err := g.sift(ctx, host, rules.allows(host, netip.Addr{}) || g.upstream.carries(host))
+	_, refusal, err := g.sift(ctx, host, rules.names(host) || g.upstream.carries(host))
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Code != fault.Blocked {
 		return failure.WithHint("check the name; if only the browser's network knows it, add --allow %s", host.Name)
 	}
 	return cmp.Or(err, refusal) // The browser may pick any address, so one that is refused spoils them all.
-}
-
-// Admit judges who is asking for a host. Only localhost cares: it is for the pages that the caller
-// opened there, unless --allow names it. isOwn is called only where its answer matters.
-func (g *Gate) Admit(host Host, isOwn func() bool) error {
-	if !host.IsLocal() {
-		return nil
-	}
-	addrs, _ := g.resolver.resolve(context.Background(), host, 0) // Local names need no look-up.
-	g.mu.Lock()
-	rules, opened := g.rules, g.localOpened
-	g.mu.Unlock()
-	forAll := !g.folders.has(host) && slices.ContainsFunc(addrs, func(addr netip.Addr) bool { return rules.allows(host, addr) })
-	if forAll || opened && isOwn() {
-		return nil
-	}
-	if g.neverOpens {
-		return fault.New(fault.Blocked, "%s is the server's own machine, which is closed unless --allow names it", host).
-			WithHint("start the server with --allow %s", host)
-	}
-	return fault.New(fault.Blocked, "%s is the caller's machine, which is closed to other sites' pages and redirects unless --allow names it", host).
-		WithHint("open it directly; or, to let any site reach it (a sign-in that redirects back), add --allow %s", host)
 }
 
 // permitted returns the addresses of host that may be dialled, of which there is at least one.
@@ -176,24 +136,13 @@ func (g *Gate) sift(ctx context.Context, host Host, resolvedElsewhere bool) (usa
 		if err := cmp.Or(g.checkDebugPort(host, addr), rules.denies(host, addr)); err != nil {
 			return nil, nil, err
 		}
-		if err := rules.checkAny(host, addr); err != nil {
+		if err := rules.check(host, addr); err != nil {
 			refusal = err
 		} else {
 			usable = append(usable, addr)
 		}
 	}
 	return usable, refusal, nil
-}
-
-// checkAny is check for an address that may be unknown.
-func (r Rules) checkAny(host Host, addr netip.Addr) error {
-	if addr.IsValid() {
-		return r.check(host, addr)
-	}
-	if host.soundsInternal() && !r.allows(host, addr) {
-		return notAllowed(host, "is an internal name")
-	}
-	return r.denies(host, addr)
 }
 
 func (g *Gate) checkDebugPort(host Host, addr netip.Addr) error {
@@ -207,34 +156,4 @@ func (g *Gate) checkDebugPort(host Host, addr netip.Addr) error {
 		}
 	}
 	return nil
-}
-
-// Blame remembers why a request fails, as the browser can be told only that it does.
-// The key is its URL, or its host and port where only those are known. A nil cause forgets.
-func (g *Gate) Blame(key string, cause error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	key = urlKey(key)
-	if cause == nil {
-		delete(g.causes, key)
-		return
-	}
-	for other := range g.causes {
-		if len(g.causes) < mostCauses {
-			break
-		}
-		delete(g.causes, other)
-	}
-	g.causes[key] = cause
-}
-
-// Cause returns why the gate last failed a request for a URL, or nil.
-func (g *Gate) Cause(address string) error {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if cause := g.causes[urlKey(address)]; cause != nil {
-		return cause
-	}
-	host, _ := HostOf(address)
-	return g.causes[host.String()]
 }

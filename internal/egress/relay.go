@@ -63,7 +63,7 @@ func (c *client) forward(ctx context.Context, request *head) bool {
 	return true
 }
 
-// isOwn tells whether a request for localhost is the caller's or from a page there. Pages cannot
+// isOwn tells whether a request for an own host is the caller's or from an own page. Pages cannot
 // forge these headers, but they can withhold some, and a navigation keeps "none" across redirects.
 func (c *client) isOwn(ctx context.Context, request *head) bool {
 	switch request.get("Sec-Fetch-Site") {
@@ -73,9 +73,9 @@ func (c *client) isOwn(ctx context.Context, request *head) bool {
 		return c.gate.Askers.ofURL(ctx, request.target) != Stranger
 	}
 	if origin := request.get("Origin"); origin != "" && origin != "null" {
-		return IsLocalURL(origin)
+		return c.gate.OwnsURL(origin)
 	}
-	if referrer := request.get("Referer"); referrer != "" && !IsLocalURL(referrer) {
+	if referrer := request.get("Referer"); referrer != "" && !c.gate.OwnsURL(referrer) {
 		return false
 	}
 	return c.gate.Askers.ofURL(ctx, request.target) == Own
@@ -87,8 +87,8 @@ func (c *client) tunnel(ctx context.Context, request *head) {
 	if err != nil {
 		return
 	}
-	if host.IsLocal() {
-		err = c.tunnelToLocalhost(ctx, request, host)
+	if c.gate.Owns(host) {
+		err = c.tunnelToOwn(ctx, request, host)
 	} else if err = c.connect(ctx, host, true); err == nil {
 		c.answer(request, tunnelOpen)
 	} else {
@@ -101,8 +101,8 @@ func (c *client) tunnel(ctx context.Context, request *head) {
 	_, _ = io.Copy(c.server, c.in)
 }
 
-// tunnelToLocalhost learns who is asking, from what comes through the tunnel, before it dials.
-func (c *client) tunnelToLocalhost(ctx context.Context, request *head, host Host) error {
+// tunnelToOwn learns who is asking, from what comes through the tunnel, before it dials.
+func (c *client) tunnelToOwn(ctx context.Context, request *head, host Host) error {
 	c.answer(request, tunnelOpen)
 	first, err := c.in.Peek(1)
 	if err != nil {
@@ -116,7 +116,7 @@ func (c *client) tunnelToLocalhost(ctx context.Context, request *head, host Host
 	}
 	err = c.gate.Admit(host, func() bool {
 		if upgrade != nil && upgrade.get("Origin") != "null" {
-			return IsLocalURL(upgrade.get("Origin"))
+			return c.gate.OwnsURL(upgrade.get("Origin"))
 		}
 		return c.gate.Askers.ownHost(ctx, host)
 	})

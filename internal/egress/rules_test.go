@@ -79,6 +79,10 @@ func TestRulesDecideWhatIsDialled(t *testing.T) {
 		{allow: "*.b.test", host: "db.test", want: "--allow"},
 		{allow: "bücher.test", host: "xn--bcher-kva.test", want: "10.0.0.6:80"},
 		{allow: "*", host: "db.test", want: "10.0.0.5:80"},
+		{allow: "own=db.test", host: "db.test", want: "10.0.0.5:80"},
+		{allow: "own=db.test:81", host: "db.test", want: "--allow"},
+		{allow: "own=10.0.0.5", host: "alias.test", want: "--allow"},
+		{allow: "own=db.test", deny: "db.test", host: "db.test", want: "--deny"},
 		{allow: "db.test", deny: "10.0.0.0/8", host: "db.test", want: "--deny"},
 		{deny: "*.test", host: "unknown.test.", want: "--deny"},
 		{deny: "93.184.216.34", host: "[::ffff:93.184.216.34]", want: "--deny"},
@@ -117,8 +121,13 @@ func TestCheckForTheBrowsersOwnDialling(t *testing.T) {
 }
 
 func TestBadPatternsAreUsageErrors(t *testing.T) {
-	for _, text := range []string{"10.0.0.0/33", "a.test/path", "a*.test", "a.test:0", "a.test:99999", "a.test:x", "*."} {
+	for _, text := range []string{"10.0.0.0/33", "a.test/path", "a*.test", "a.test:0", "a.test:99999", "a.test:x", "*.", "own=a.test"} {
 		if _, err := ParseRules("", text); !fault.Is(err, fault.Usage) {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+	for _, text := range []string{"own=", "own=*", "own=*.a.test", "own=10.0.0.0/8"} {
+		if _, err := ParseRules(text, ""); !fault.Is(err, fault.Usage) {
 			t.Errorf("%s: %v", text, err)
 		}
 	}
@@ -138,7 +147,7 @@ func TestDenyBeatsAllowForAnyAddress(t *testing.T) {
 }
 
 func FuzzParseHost(f *testing.F) {
-	for _, seed := range []string{"a.test:80", "[::1]:1", "BÜCHER.test.", "*.x"} {
+	for _, seed := range []string{"a.test:80", "[::1]:1", "BÜCHER.test.", "*.x", "own=a.test"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -13,13 +13,13 @@ import (
 // frameLag is how far the news of a frame may trail that frame's own navigation.
 const frameLag = 500 * time.Millisecond
 
-// tabState is what is known of who drives a tab. An own page is one on the caller's localhost:
+// tabState is what is known of who drives a tab. An own page is one on a host that the gate owns:
 // only the caller and other own pages can load one.
 type tabState struct {
 	logins logins // a passing tab's own
 	// visitedElsewhere are the frames that have asked for another site's document.
 	visitedElsewhere recent
-	// lastWasOwn is the verdict on the top frame's last request for localhost. It holds for the error
+	// lastWasOwn is the verdict on the top frame's last request for an own host. It holds for the error
 	// page that may have followed, which bears that URL and which Chrome reloads on its own.
 	lastWasOwn atomic.Bool
 
@@ -31,12 +31,12 @@ type tabState struct {
 
 // noteNavigation reports whether a document request is the one that the caller was about to make.
 // It hears of a request twice where that is paused.
-func noteNavigation(tab *page.Tab, frameID, requestID string, host egress.Host) (byCaller bool) {
+func (f *fence) noteNavigation(tab *page.Tab, frameID, requestID string, host egress.Host) (byCaller bool) {
 	if tab == nil {
 		return false
 	}
 	state := page.State[tabState](tab)
-	if !host.IsLocal() {
+	if !f.gate.Owns(host) {
 		state.visitedElsewhere.add(frameID)
 	}
 	if frameID != tab.Main().ID() {
@@ -51,16 +51,16 @@ func noteNavigation(tab *page.Tab, frameID, requestID string, host egress.Host) 
 	return requestID != "" && state.callers == requestID
 }
 
-// isOwn reports whether a paused request for localhost is from the caller or an own page, by way of no other site.
+// isOwn reports whether a paused request for an own host is from the caller or an own page, by way of no other site.
 func (f *fence) isOwn(ctx context.Context, p *paused, byCaller bool) (own bool) {
 	askers, named := &f.gate.Askers, p.asker()
 	switch redirected := p.RedirectedRequestID != ""; {
 	case p.isDocument() && p.NetworkID == "": // A link's download, which the browser keeps to its origin.
-		return egress.IsLocalURL(named) || named == "" && awaitOwnFrame(ctx, p)
+		return f.gate.OwnsURL(named) || named == "" && f.awaitOwnFrame(ctx, p)
 	case redirected || !p.isDocument() && named == "":
 		return askers.OwnRequest(ctx, p.NetworkID, p.Request.URL)
 	}
-	own = byCaller || egress.IsLocalURL(named) || named == "" && awaitOwnFrame(ctx, p)
+	own = byCaller || f.gate.OwnsURL(named) || named == "" && f.awaitOwnFrame(ctx, p)
 	if p.isDocument() {
 		askers.Begin(p.NetworkID, p.Request.URL, ownIf(own))
 	}
@@ -83,12 +83,12 @@ func (p *paused) asker() string {
 }
 
 // awaitOwnFrame judges a navigation that hides its referrer by the frame in which it happens.
-func awaitOwnFrame(ctx context.Context, p *paused) bool {
+func (f *fence) awaitOwnFrame(ctx context.Context, p *paused) bool {
 	ctx, cancel := context.WithTimeout(ctx, frameLag)
 	defer cancel()
 	for tab := p.target.Tab; tab != nil && ctx.Err() == nil; {
 		changed := tab.Changed()
-		if isOwnFrame(tab.Frame(p.FrameID)) {
+		if f.isOwnFrame(tab.Frame(p.FrameID)) {
 			return true
 		}
 		select {
@@ -104,19 +104,19 @@ func showsRefusal(frame *page.Frame) bool {
 }
 
 // isOwnFrame gives a document with no address of its own to whoever made its frame.
-func isOwnFrame(frame *page.Frame) bool {
+func (f *fence) isOwnFrame(frame *page.Frame) bool {
 	if frame == nil {
 		return false
 	}
 	tab := frame.Tab()
 	if host, ok := egress.HostOf(frame.URL()); ok {
-		return host.IsLocal() && !showsRefusal(frame)
+		return f.gate.Owns(host) && !showsRefusal(frame)
 	}
 	switch {
 	case page.State[tabState](tab).visitedElsewhere.has(frame.ID()):
 		return false
 	case frame.Parent() != nil:
-		return isOwnFrame(frame.Parent())
+		return f.isOwnFrame(frame.Parent())
 	}
-	return tab.Opener() != nil && isOwnFrame(tab.Opener().Main())
+	return tab.Opener() != nil && f.isOwnFrame(tab.Opener().Main())
 }

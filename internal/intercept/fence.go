@@ -21,8 +21,8 @@ type fence struct {
 	end   context.CancelFunc
 	// local fetches from the caller's localhost for a browser that cannot, by whether certificates are checked.
 	local map[bool]*http.Transport
-	// localTLS is set once localhost is used over TLS, inside which the proxy cannot see who asks.
-	localTLS atomic.Bool
+	// ownTLS is set once an own host is used over TLS, inside which the proxy cannot see who asks.
+	ownTLS atomic.Bool
 	// challenged are the requests that were given credentials, which get no second try.
 	challenged recent
 	// permitted are the localhost origins that may ask for private addresses.
@@ -115,8 +115,8 @@ func (f *fence) markPrimed(target *page.Target) {
 	f.intercept(target, true)
 }
 
-func (f *fence) markLocalTLS(address string) {
-	if f.proxy != nil && strings.HasPrefix(address, "https:") && !f.localTLS.Swap(true) {
+func (f *fence) markOwnTLS(address string) {
+	if f.proxy != nil && strings.HasPrefix(address, "https:") && !f.ownTLS.Swap(true) {
 		f.refresh()
 	}
 }
@@ -128,7 +128,7 @@ func (f *fence) intercept(target *page.Target, primed bool) {
 	if primed && !routed && !showsPrompts(target) {
 		next.patterns = f.neededBehindProxy(target.Tab)
 	}
-	if routed || f.localTLS.Load() || len(f.loginOrigins(nil)) > 0 {
+	if routed || f.ownTLS.Load() || len(f.loginOrigins(nil)) > 0 {
 		target.Context.PausePopups() // Their first request would not be paused.
 	}
 	f.targets[target] = next
@@ -150,9 +150,9 @@ func (f *fence) neededBehindProxy(tab *page.Tab) (patterns []pattern) {
 	if takerOf(tab) != nil {
 		patterns = append(patterns, pattern{ResourceType: "Document"})
 	}
-	if f.localTLS.Load() {
-		for _, local := range []string{"localhost", "*.localhost", "127.", "[::", "0.0.0.0"} {
-			patterns = append(patterns, pattern{URLPattern: "https://" + local + "*"})
+	if f.ownTLS.Load() {
+		for _, start := range append(f.gate.OwnNames(), "localhost", "*.localhost", "127.", "0.0.0.0", "[") {
+			patterns = append(patterns, pattern{URLPattern: "https://" + start + "*"})
 		}
 	}
 	for _, origin := range f.loginOrigins(tab) {

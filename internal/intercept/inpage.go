@@ -1,6 +1,7 @@
 package intercept
 
 import (
+	"cmp"
 	"crypto/rand"
 	_ "embed"
 	"fmt"
@@ -65,7 +66,7 @@ func (f *fence) judgeSocket(target *page.Target, call *bindingCall, secret strin
 	case host.IsLocal(): // It would reach the browser's own machine.
 		refusal = fault.New(fault.Blocked, "localhost carries no WebSockets on the browser's network")
 	default:
-		refusal = f.gate.Check(f.life, host)
+		refusal = cmp.Or(f.gate.Admit(host, func() bool { return f.isOwnTarget(target) }), f.gate.Check(f.life, host))
 	}
 	if refusal != nil && f.config.OnRefusedSocket != nil {
 		f.config.OnRefusedSocket(target, address, refusal)

@@ -87,7 +87,7 @@ func (f *fence) decide(ctx context.Context, p *paused) {
 // judge answers a request that has not left yet.
 func (f *fence) judge(ctx context.Context, p *paused) {
 	host, _ := egress.HostOf(p.Request.URL)
-	byCaller := p.isDocument() && noteNavigation(p.target.Tab, p.FrameID, p.NetworkID, host)
+	byCaller := p.isDocument() && f.noteNavigation(p.target.Tab, p.FrameID, p.NetworkID, host)
 	if route := f.routeFor(p.routedMethod(), p.Request.URL); route != nil {
 		f.answerByRoute(ctx, p, route)
 		return

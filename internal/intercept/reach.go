@@ -101,7 +101,10 @@ func (r *Reach) Mode() (mode Mode, fallback string) {
 }
 
 // SetRules changes the rules of the running session.
-func (r *Reach) SetRules(rules egress.Rules) { r.gate.SetRules(rules) }
+func (r *Reach) SetRules(rules egress.Rules) {
+	r.gate.SetRules(rules)
+	r.refresh()
+}
 
 // ServeFile serves a local HTML file's folder, and returns the file's URL.
 func (r *Reach) ServeFile(path string) (string, error) { return r.gate.ServeFile(path) }
@@ -115,8 +118,8 @@ func (r *Reach) Vet(ctx context.Context, address string) error {
 	if err := r.gate.Open(ctx, host); err != nil && r.routeFor("GET", address) == nil {
 		return cannotLoad(address, err)
 	}
-	if f := r.currentFence(); f != nil && host.IsLocal() {
-		f.markLocalTLS(address)
+	if f := r.currentFence(); f != nil && r.gate.Owns(host) {
+		f.markOwnTLS(address)
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 // popupID stands for a popup's first request, which may leave before we hold the popup.
 const popupID = "popup"
 
-// followAskers tells the gate whose each request for localhost is, without pausing any.
+// followAskers tells the gate whose each request for an own host is, without pausing any.
 func (f *fence) followAskers(target *page.Target) {
 	askers := &f.gate.Askers
 	on := func(method string, handle func(id string, event gjson.Result)) {
@@ -24,8 +24,8 @@ func (f *fence) followAskers(target *page.Target) {
 		})
 	}
 	beginForTarget := func(id string, event gjson.Result) {
-		if address := event.Get("url").Str; egress.IsLocalURL(address) {
-			askers.Begin(id, address, ownIf(isOwnTarget(target)))
+		if address := event.Get("url").Str; f.gate.OwnsURL(address) {
+			askers.Begin(id, address, ownIf(f.isOwnTarget(target)))
 		}
 	}
 	on("Network.requestWillBeSent", func(id string, event gjson.Result) { f.requested(target, id, event) })
@@ -44,41 +44,41 @@ func (f *fence) followAskers(target *page.Target) {
 	}
 }
 
-func isOwnTarget(target *page.Target) bool {
+func (f *fence) isOwnTarget(target *page.Target) bool {
 	if target.Type == page.WorkerTarget {
-		return egress.IsLocalURL(target.URL)
+		return f.gate.OwnsURL(target.URL)
 	}
-	return isOwnFrame(target.Tab.Frame(target.ID))
+	return f.isOwnFrame(target.Tab.Frame(target.ID))
 }
 
 func (f *fence) requested(target *page.Target, id string, event gjson.Result) {
 	address, frameID := event.Get("request.url").Str, strings.Clone(event.Get("frameId").Str)
 	host, _ := egress.HostOf(address)
 	navigates := event.Get("type").Str == "Document" && target.Tab != nil
-	byCaller := navigates && noteNavigation(target.Tab, frameID, id, host)
-	if !host.IsLocal() {
+	byCaller := navigates && f.noteNavigation(target.Tab, frameID, id, host)
+	if !f.gate.Owns(host) {
 		f.gate.Askers.End(id)
 		return
 	}
 	var asker egress.Asker
 	switch via := event.Get("redirectResponse.url"); {
-	case via.Exists() && !egress.IsLocalURL(via.Str):
+	case via.Exists() && !f.gate.OwnsURL(via.Str):
 		asker = egress.Stranger
 	case via.Exists():
 		asker = f.gate.Askers.Of(id)
 	case byCaller:
 		asker = egress.Own
 	case navigates:
-		asker = navigator(target.Tab, frameID, event.Get("request.headers.Referer").Str)
+		asker = f.navigator(target.Tab, frameID, event.Get("request.headers.Referer").Str)
 	default:
 		document, hasHost := egress.HostOf(event.Get("documentURL").Str)
-		asker = ownIf(document.IsLocal() || !hasHost && target.Tab != nil && isOwnFrame(target.Tab.Frame(frameID)))
+		asker = ownIf(f.gate.Owns(document) || !hasHost && target.Tab != nil && f.isOwnFrame(target.Tab.Frame(frameID)))
 	}
 	if navigates && frameID == target.Tab.Main().ID() {
 		page.State[tabState](target.Tab).lastWasOwn.Store(asker == egress.Own)
 	}
 	if asker == egress.Own {
-		f.markLocalTLS(address)
+		f.markOwnTLS(address)
 	}
 	if f.proxy == nil && event.Get("request.hasPostData").Bool() {
 		f.posting.Store(id, target.Session)
@@ -87,7 +87,7 @@ func (f *fence) requested(target *page.Target, id string, event gjson.Result) {
 }
 
 // navigator says who began a navigation. Without a referrer, any frame in sight may have.
-func navigator(tab *page.Tab, frameID, referrer string) egress.Asker {
+func (f *fence) navigator(tab *page.Tab, frameID, referrer string) egress.Asker {
 	if showsRefusal(tab.Main()) {
 		return egress.Stranger
 	}
@@ -97,7 +97,7 @@ func navigator(tab *page.Tab, frameID, referrer string) egress.Asker {
 	} else if opener := tab.Opener(); opener != nil {
 		suspects = append(suspects, opener.Frames()...)
 	}
-	if egress.IsLocalURL(referrer) || referrer == "" && !slices.ContainsFunc(suspects, func(frame *page.Frame) bool { return !isOwnFrame(frame) }) {
+	if f.gate.OwnsURL(referrer) || referrer == "" && !slices.ContainsFunc(suspects, func(frame *page.Frame) bool { return !f.isOwnFrame(frame) }) {
 		return egress.Own
 	}
 	return egress.Unclear
