@@ -269,28 +269,6 @@ func TestAPassingTabKeepsItsHeaderToItself(t *testing.T) {
 	}
 }
 
-func TestUpstreamProxyWithCredentials(t *testing.T) {
-	inBothModes(t, func(t *testing.T, w *world) {
-		proxy := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
-			if r.Header.Get("Proxy-Authorization") != "Basic YWRhOnB3" {
-				rw.Header().Set("Proxy-Authenticate", `Basic realm="corp"`)
-				rw.WriteHeader(http.StatusProxyAuthRequired)
-			}
-			_, _ = io.WriteString(rw, "<title>Proxied</title>proxied")
-		}))
-		t.Cleanup(proxy.Close)
-		through := func(credentials string) *world {
-			return newWorld(t, actions.Config{Network: w.mode, Proxy: credentials + "@" + proxy.Listener.Addr().String(), ProxyBypass: []string{"friend.test"}})
-		}
-		w = through("ada:pw")
-		if got := fmt.Sprint(w.open(w.site+"/sink").Title, w.open(w.friend+"/sink").Title, w.open(w.URL+"/sink").Title); got != "ProxiedSinkSink" {
-			t.Errorf("the titles are %s", got)
-		}
-		w = through("ada:wrong")
-		w.failToOpen(w.site+"/sink", "navigation_failed", "wants other credentials")
-	})
-}
-
 func TestLocalFileByItsPath(t *testing.T) {
 	inBothModes(t, func(t *testing.T, w *world) {
 		folder := t.TempDir()

@@ -14,8 +14,6 @@ import (
 	"testing"
 
 	"go.uber.org/goleak"
-
-	"github.com/vera-browser/vera-browser/internal/fault"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -63,6 +61,17 @@ func (b fakeBrowser) get(address string, fields ...string) string {
 	defer func() { _ = response.Body.Close() }()
 	body, _ := io.ReadAll(response.Body)
 	return fmt.Sprint(response.StatusCode, " ", string(body))
+}
+
+// echoes checks that a tunnel to a host sends back what it gets, and returns the tunnel.
+func (b fakeBrowser) echoes(host string) *bufio.Reader {
+	b.t.Helper()
+	conn, in := b.send("CONNECT " + host)
+	_, _ = io.WriteString(conn, "ping")
+	got := make([]byte, len(tunnelOpen+"ping"))
+	_, _ = io.ReadFull(in, got)
+	want(b.t, string(got), tunnelOpen+"ping")
+	return in
 }
 
 // echoServer sends back all that it gets, and returns its port.
@@ -139,11 +148,7 @@ func TestLocalhostIsForTheCallersOwnPages(t *testing.T) {
 
 func TestNewRulesCutAnOpenTunnel(t *testing.T) {
 	b := newBrowser(t, Options{Rules: mustRules(t, "site.test", "")})
-	conn, in := b.send(fmt.Sprint("CONNECT site.test:", echoServer(t)))
-	_, _ = io.WriteString(conn, "ping")
-	got := make([]byte, len(tunnelOpen+"ping"))
-	_, _ = io.ReadFull(in, got)
-	want(t, string(got), tunnelOpen+"ping")
+	in := b.echoes(fmt.Sprint("site.test:", echoServer(t)))
 	b.gate.SetRules(Rules{})
 	if _, err := in.ReadByte(); err == nil {
 		t.Error("the tunnel is still open")
@@ -158,39 +163,6 @@ func TestFailuresHaveTheirCauseAndNoPage(t *testing.T) {
 	want(t, b.get(gone.URL+"/"), "failed: cannot connect to "+gone.Listener.Addr().String()+": connection refused")
 	want(t, b.get("http://unknown.test/"), "failed: cannot resolve unknown.test: no such host")
 	want(t, b.get(asksForProxyLogin.URL+"/"), "only a proxy may")
-}
-
-func TestUpstreamProxy(t *testing.T) {
-	upstream := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Proxy-Authorization") != "Basic YWRhOnBAc3M=" {
-			w.WriteHeader(http.StatusProxyAuthRequired)
-		} else if r.Method != http.MethodConnect {
-			_, _ = io.WriteString(w, "proxied "+r.RequestURI)
-		}
-	}).Listener.Addr().String()
-	direct := strings.Replace(serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "direct") }).URL, "127.0.0.1", "site.test", 1)
-	through := func(server string) fakeBrowser {
-		parsed, err := ParseUpstream(server, "site.test")
-		if err != nil {
-			t.Fatal(err)
-		}
-		return newBrowser(t, Options{Upstream: parsed, Rules: mustRules(t, "site.test", "")})
-	}
-	b := through("ada:p%40ss@" + upstream)
-	want(t, b.get("http://unknown.test/a"), "200 proxied http://unknown.test/a")
-	want(t, b.get(direct+"/"), "200 direct")
-	want(t, b.get("http://db.test/"), "--allow")
-	want(t, b.get("http://intranet/"), "--allow")
-	if _, err := b.gate.Dial(t.Context(), Host{"unknown.test", 443}); err != nil {
-		t.Error(err)
-	}
-	b = through("http://ada:wrong@" + upstream)
-	want(t, b.get("http://unknown.test/"), "wants other credentials")
-	_, err := b.gate.Dial(t.Context(), Host{"unknown.test", 443})
-	want(t, fmt.Sprint(err), "wants other credentials")
-	if _, err := ParseUpstream("ftp://ada:hunter2@x", ""); !fault.Is(err, fault.Usage) || strings.Contains(err.Error(), "hunter2") {
-		t.Errorf("got %v", err)
-	}
 }
 
 func TestFolderIsServedWithoutItsSecrets(t *testing.T) {

@@ -22,7 +22,7 @@ const (
 	largestLocalBody = 64 << 20
 	// largestLocalDownload is where a download goes straight to the caller's disk instead.
 	largestLocalDownload = 4 << 20
-	localStreamsHint     = "let the browser dial back (--dial-back), or run this in a container beside it"
+	dialBackHint         = "let the browser dial back (--dial-back), or run this in a container beside it"
 )
 
 func localTransport(gate *egress.Gate, verify bool) *http.Transport {
@@ -60,14 +60,14 @@ func (f *fence) serveLocal(ctx context.Context, p *paused, login Login) error {
 	}
 	defer func() { _ = response.Body.Close() }()
 	if kind := response.Header.Get("Content-Type"); strings.HasPrefix(kind, "text/event-stream") || strings.HasPrefix(kind, "multipart/x-mixed-replace") {
-		return fault.New(fault.Blocked, "localhost carries no streams on the browser's network").WithHint(localStreamsHint)
+		return fault.New(fault.Blocked, "localhost carries no streams on the browser's network").WithHint(dialBackHint)
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, largestLocalBody+1))
 	if err != nil {
 		return fault.New(fault.Navigation, "the response broke off: %w", err)
 	}
 	if len(body) > largestLocalBody {
-		return fault.New(fault.TooLarge, "a response from localhost is at most %d MB on the browser's network", largestLocalBody>>20).WithHint(localStreamsHint)
+		return fault.New(fault.TooLarge, "a response from localhost is at most %d MB on the browser's network", largestLocalBody>>20).WithHint(dialBackHint)
 	}
 	if p.isDocument() {
 		f.permitLocalNetwork(ctx, p)

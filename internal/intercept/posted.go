@@ -58,7 +58,7 @@ func (f *fence) postedBody(ctx context.Context, p *paused) (body []byte, err err
 
 func bodyWithheld() error {
 	return fault.New(fault.Blocked, "this older Chrome does not hand over the request's files intact, so they cannot go to localhost on its network").
-		WithHint("use a current Chromium; or " + localStreamsHint)
+		WithHint("use a current Chromium; or " + dialBackHint)
 }
 
 // undecodeBody turns a body that Chrome has made into text back into its bytes.
