@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/vera-browser/vera-browser/actions"
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
@@ -18,7 +20,11 @@ type call struct {
 	caller    actions.Caller
 	name      string
 	arguments arguments
-	session   *actions.Session
+	// given is the arguments as they came.
+	given []byte
+	// toFile is set where the text goes to a file, and so needs no cut.
+	toFile  bool
+	session *actions.Session
 	// tab is the one that the call names, for each of its operations.
 	tab string
 	// fields are those of the operation that it did, which hints name as flags.
@@ -36,13 +42,13 @@ type call struct {
 	hintQuotes bool
 }
 
-func (c *call) serve(ctx context.Context, data []byte) (err error) {
+func (c *call) serve(ctx context.Context) (err error) {
 	set := c.box.set
 	t := set.find(c.name)
 	if t == nil {
 		return fault.New(fault.Usage, "there is no tool %.60q", c.name).WithHint("use one of the listed tools")
 	}
-	if c.arguments, err = parseArguments(data); err != nil {
+	if c.arguments, err = parseArguments(c.given); err != nil {
 		return err
 	}
 	if _, continued := c.arguments["rest"]; continued {
@@ -71,6 +77,9 @@ func (c *call) serve(ctx context.Context, data []byte) (err error) {
 	c.session = session
 	return t.run(ctx, c)
 }
+
+// isNull tells an argument that is null from one that is left out.
+func (c *call) isNull(name string) bool { return gjson.GetBytes(c.given, name).Raw == "null" }
 
 // prepare gives the call's main operation the arguments that the tool has not taken, and refuses those that are left.
 func (c *call) prepare(name string, input any) error {

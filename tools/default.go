@@ -13,7 +13,7 @@ import (
 // defaultSet has the names and fields of Playwright MCP.
 func defaultSet() toolSet {
 	return toolSet{
-		tools: slices.Concat(navigationTools(), readingTools(), actingTools()), render: renderProse, named: true, answersDialogs: true,
+		tools: slices.Concat(navigationTools(), readingTools(), actingTools(), playwrightTools()), render: renderProse, named: true, answersDialogs: true,
 		commands: map[string]string{
 			"open": "browser_navigate", "back": "browser_go_back", "reload": "browser_reload", "close": "browser_close",
 			"tabs": "browser_tab_list", "tab select": "browser_tab_select", "tab close": "browser_tab_close",
@@ -69,7 +69,6 @@ func navigationTools() []tool {
 		define("browser_tab_close", "Close a tab, by default the current one", func(ctx context.Context, c *call, args tabArgs) error {
 			return c.tell(ctx, "tab close", &actions.CloseTabInput{ID: args.Tab})
 		}),
-		define("", "", tabsByIndex).hiddenAs("browser_tabs"),
 		define("browser_resize", "Set the window's size; browser_emulate gives a phone", resize).ofSession(),
 		define("browser_emulate", "Set the device and surroundings that pages see", emulate).ofSession(),
 		define("browser_close", "End the session and close its tabs", func(ctx context.Context, c *call, _ none) error {
@@ -98,44 +97,6 @@ func (c *call) visit(ctx context.Context, op string, input any) error {
 		c.note(fmt.Sprintf("this is page 1 of %d; `snapshot --page 2` gives the next, and `snapshot --find TEXT` the lines with a text", outline.Pages))
 	}
 	return nil
-}
-
-type tabsArgs struct {
-	Action string `json:"action" help:"list, new, select or close"`
-	Index  *int   `json:"index,omitempty" help:"the tab's place in the list, from 0"`
-	URL    string `json:"url,omitempty" help:"the page for a new tab"`
-}
-
-func tabsByIndex(ctx context.Context, c *call, args tabsArgs) error {
-	action, id := strings.ToLower(args.Action), c.tab
-	if args.Index != nil && (action == "select" || action == "close") {
-		listed, err := ask[actions.TabsResult](ctx, c, "tabs", &actions.TabsInput{})
-		if err != nil {
-			return err
-		}
-		if *args.Index < 0 || *args.Index >= len(listed.Tabs) {
-			return fault.New(fault.NoTab, "there is no tab at index %d", *args.Index).WithHint("there are %d tabs, counted from 0", len(listed.Tabs))
-		}
-		id = listed.Tabs[*args.Index].ID
-	}
-	var listed actions.TabsResult
-	var err error
-	switch {
-	case action == "new":
-		return c.visit(ctx, "tab new", &actions.NewTabInput{URL: args.URL})
-	case action == "list":
-		listed, err = do[actions.TabsResult](ctx, c, "tabs", &actions.TabsInput{})
-	case action == "select" && id != "":
-		listed, err = do[actions.TabsResult](ctx, c, "tab select", &actions.SelectTabInput{ID: id})
-	case action == "close":
-		listed, err = do[actions.TabsResult](ctx, c, "tab close", &actions.CloseTabInput{ID: id})
-	default:
-		return fault.New(fault.Usage, "%s: that is no action", c.name).WithHint("give list, new, close, or select with an index")
-	}
-	for i, tab := range listed.Tabs {
-		c.say(fmt.Sprintf("%d: %s", i, tab))
-	}
-	return err
 }
 
 type resizeArgs struct {

@@ -1,8 +1,11 @@
 package tools
 
 import (
+	"bytes"
 	"context"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/vera-browser/vera-browser/actions"
 	"github.com/vera-browser/vera-browser/internal/fault"
@@ -62,6 +65,7 @@ type evaluateArgs struct {
 	Function string `json:"function" alias:"script" help:"() => ..., or el => ... with a target"`
 	Target   string `json:"target,omitempty" alias:"ref" help:"an element to pass to it"`
 	Element  string `json:"element,omitempty"`
+	Format   string `json:"format,omitempty"`
 }
 
 func actingTools() []tool {
@@ -94,11 +98,20 @@ func actingTools() []tool {
 			return c.tell(ctx, "download", &actions.DownloadInput{Target: args.Target, URL: args.URL, Out: args.Filename})
 		}),
 		define("browser_handle_dialog", "Answer the open alert, confirm or prompt", handleDialog),
-		define("browser_evaluate", "Run JavaScript in the page and return the result as JSON", func(ctx context.Context, c *call, args evaluateArgs) error {
-			return c.tell(ctx, "eval", &actions.EvalInput{Script: args.Function, Target: args.Target})
-		}),
+		define("browser_evaluate", "Run JavaScript in the page and return the result as JSON", evaluate).saving(),
 		define("browser_wait_for", "Wait for a text to come or go, or for a time. Actions wait for the page by themselves", waitFor),
 	}
+}
+
+// evaluate gives JSON, but for a string in Playwright's format "string".
+func evaluate(ctx context.Context, c *call, args evaluateArgs) error {
+	result, err := do[actions.EvalResult](ctx, c, "eval", &actions.EvalInput{Script: args.Function, Target: args.Target})
+	if args.Format == "string" && bytes.HasPrefix(result.Value, []byte(`"`)) {
+		c.say(gjson.ParseBytes(result.Value).Str)
+	} else {
+		c.say(result.String())
+	}
+	return err
 }
 
 // replaceText takes no delta for a plain fill, which reads the field back and reports any message anyway.

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -21,9 +22,11 @@ type budget struct {
 	Page     int  `json:"page,omitempty" help:"which page of a result that was cut"`
 }
 
-// within keeps a page of a result under the limit on a result, so that the one way to the rest is the next page.
-func (b budget) within() actions.Budget {
-	if b.MaxChars != nil && (*b.MaxChars == 0 || *b.MaxChars > MaxResultChars) {
+// budget keeps a page of a result under the limit on a result, so that the one way to the rest is the next page.
+func (c *call) budget(b budget) actions.Budget {
+	if c.toFile {
+		b.MaxChars = cmp.Or(b.MaxChars, new(0))
+	} else if b.MaxChars != nil && (*b.MaxChars == 0 || *b.MaxChars > MaxResultChars) {
 		b.MaxChars = new(MaxResultChars)
 	}
 	return actions.Budget(b)
@@ -66,19 +69,19 @@ func readingTools() []tool {
 		define("browser_snapshot", "Read the page as an outline of its text and controls, with refs to act on",
 			func(ctx context.Context, c *call, args snapshotArgs) error {
 				return c.tell(ctx, "snapshot", &actions.SnapshotInput{
-					Target: args.Target, Interactive: args.Interactive, Depth: args.Depth, Find: args.Find, Budget: args.within(),
+					Target: args.Target, Interactive: args.Interactive, Depth: args.Depth, Find: args.Find, Budget: c.budget(args.budget),
 				})
-			}).reading(),
+			}).reading().saving(),
 		define("browser_text", "Read the page as Markdown", func(ctx context.Context, c *call, args textArgs) error {
-			return c.tell(ctx, "text", &actions.TextInput{Target: args.Target, Budget: args.within()})
-		}).reading(),
+			return c.tell(ctx, "text", &actions.TextInput{Target: args.Target, Budget: c.budget(args.budget)})
+		}).reading().saving(),
 		shot, shot.hiddenAs("browser_take_screenshot"),
 		define("browser_console_messages", "List the console's messages and uncaught errors", func(ctx context.Context, c *call, args consoleArgs) error {
 			return c.tell(ctx, "console", &actions.ConsoleInput{Level: args.Level})
-		}).reading(),
+		}).reading().saving(),
 		define("browser_network_requests", "List the page's requests, with why any failed", func(ctx context.Context, c *call, args networkArgs) error {
 			return c.tell(ctx, "network", &actions.NetworkInput{Filter: args.Filter, Failed: args.Failed, Show: args.Show})
-		}).reading(),
+		}).reading().saving(),
 		define("browser_audit", "Find faults of layout, accessibility and loading, each with a selector", func(ctx context.Context, c *call, args auditArgs) error {
 			return c.tell(ctx, "audit", &actions.AuditInput{Visit: actions.Visit{URL: args.URL, Emulation: actions.Emulation{Viewport: viewports(args.Viewport)}}})
 		}).reading(),

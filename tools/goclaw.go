@@ -109,7 +109,7 @@ func goclaw(ctx context.Context, c *call, args goclawArgs) error {
 	case "snapshot":
 		pages := budget{MaxChars: new(cmp.Or(args.MaxChars, goclawMaxChars)), Page: args.Page}
 		outline, err := do[actions.SnapshotResult](ctx, c, "snapshot", &actions.SnapshotInput{
-			Interactive: args.Interactive, Compact: args.Compact, Depth: args.Depth, Budget: pages.within(), Common: common,
+			Interactive: args.Interactive, Compact: args.Compact, Depth: args.Depth, Budget: c.budget(pages), Common: common,
 		})
 		if err == nil {
 			c.say(fmt.Sprintf("title: %s\nurl: %s\n%s", outline.Title, outline.URL, outline.Text))

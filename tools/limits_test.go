@@ -159,11 +159,25 @@ func TestAnyArgumentsGetAnAnswer(t *testing.T) {
 }
 
 func FuzzCall(f *testing.F) {
-	f.Add(`{"action":"act","request":{"kind":"click","ref":"e1"}}`)
-	box := offline(tools.GoClaw)
-	f.Fuzz(func(t *testing.T, arguments string) {
-		if result := box.Call(t.Context(), "browser", []byte(arguments)); result.Err == nil {
-			t.Errorf("it worked without a browser: %s", result)
+	f.Add(uint8(0), `{"action":"act","request":{"kind":"click","ref":"e1"}}`)
+	f.Add(uint8(1), `{"url":"a.test","session":"b","tab":"t2","timeout":"3s"}`)
+	f.Add(uint8(2), `{"fields":[{"target":"e1","value":true}],"rest":null}`)
+	f.Add(uint8(3), `{"regex":"/a/i","maxResults":2,"filename":"a.md"}`)
+	type tool struct {
+		box  *tools.Toolbox
+		name string
+	}
+	var all []tool
+	for _, set := range []tools.Set{tools.GoClaw, tools.All, tools.DSH} {
+		box := offline(set)
+		for _, name := range box.Names() {
+			all = append(all, tool{box, name})
+		}
+	}
+	f.Fuzz(func(t *testing.T, which uint8, arguments string) {
+		tool := all[int(which)%len(all)]
+		if result := tool.box.Call(t.Context(), tool.name, []byte(arguments)); result.Err == nil || result.Text == "" {
+			t.Errorf("%s worked without a browser, or said nothing: %s", tool.name, result)
 		}
 	})
 }

@@ -95,7 +95,7 @@ func (c *call) bound(text string) (start string, notes []string) {
 	name := keptPrefix + strings.ToLower(rand.Text()) + ".txt"
 	path := filepath.Join(c.caller.OutputDir(), name)
 	cut := fmt.Sprintf("the result is cut at %d of %d characters", MaxResultChars, utf8.RuneCountInString(text))
-	if err := atomicfile.WriteBytes(path, 0o600, []byte(text)); err != nil {
+	if err := atomicfile.WriteBytes(path, atomicfile.Private, []byte(text)); err != nil {
 		return start, []string{fmt.Sprintf("%s, and the rest cannot be kept (%v); ask for less", cut, err)}
 	}
 	return start, []string{fmt.Sprintf("%s; the whole is in %s; %s", cut, path, howToGoOn(name, len(start)))}

@@ -132,6 +132,9 @@ func (b *Toolbox) Names() (names []string) {
 	return names
 }
 
+// Has reports whether a name is one of Names.
+func (b *Toolbox) Has(name string) bool { return b.set.find(name) != nil }
+
 // Call runs a tool with its arguments, a JSON object.
 func (b *Toolbox) Call(ctx context.Context, name string, arguments json.RawMessage) Result {
 	return b.CallAs(ctx, b.options.Caller, name, arguments)
@@ -144,8 +147,8 @@ func (b *Toolbox) CallAs(ctx context.Context, caller actions.Caller, name string
 		profiles, _ := profile.Root(ownHome)
 		caller.Private = append(slices.Clip(caller.Private), profiles, home.Runtime(ownHome))
 	}
-	c := &call{box: b, caller: caller, name: name}
-	return c.result(b.set.render, c.serve(ctx, arguments))
+	c := &call{box: b, caller: caller, name: name, given: arguments}
+	return c.result(b.set.render, c.serve(ctx))
 }
 
 // Close ends the sessions, and saves their profiles. Later calls fail.
