@@ -85,6 +85,63 @@ func TestNetworkShowsHeadersBodiesAndHAR(t *testing.T) {
 	})
 }
 
+func TestNetworkNarrowsByRegexpAndLeavesOutStatics(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, actions.Config{})
+	w.Handle("/app.js", browsertest.Reply(0, "text/javascript", "fetch('/api/v1/user')"))
+	w.open(w.Page("/", "<script src=/app.js></script><script src=/gone.js></script>"))
+	mentions(t, w.network(actions.NetworkInput{Filter: "/api/.*user$"}), "/api/v1/user", "!.js")
+	listed := must(w.s.Network(t.Context(), actions.NetworkInput{NoStatic: true}))(t)
+	mentions(t, fmt.Sprint(listed, listed.Notes), "document", "/api/v1/user", "/gone.js", "!/app.js", "1 scripts")
+}
+
+func TestASandboxReportsOnlyThePagesOwnScripts(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, actions.Config{})
+	w.open(w.Page("/", `<iframe sandbox srcdoc="<input>"></iframe>`))
+	mentions(t, w.console(actions.ConsoleInput{}), "!Blocked script")
+	w.open(w.Page("/", `<iframe sandbox src=`+w.Page("/frame", "<script>1</script>")+`></iframe>`))
+	mentions(t, w.console(actions.ConsoleInput{}), "Blocked script")
+}
+
+func TestHARHoldsToItsSpecification(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, actions.Config{})
+	w.Handle("/slow", func(rw http.ResponseWriter, _ *http.Request) {
+		rw.Header().Set("Content-Type", "text/plain")
+		rw.Header().Set("Set-Cookie", `cart={"a":1}; Path=/; HttpOnly; Expires=Fri, 01 Jan 2100 00:00:00 GMT`)
+		_, _ = io.WriteString(rw, "first")
+		_ = http.NewResponseController(rw).Flush()
+		w.request("begun")
+	})
+	w.open(w.URL + "/go?/sink")
+	evalJSON(t, w.s, `const slow = await fetch('/slow?a=1;2&b=100%&c=x+%C3%A9&d#part', {method: 'POST', body: new Uint8Array([0, 255])});
+		await new Promise(done => setTimeout(done, 50)); await (await fetch('/sink?begun')).text(); slow.text()`)
+	var entries []gjson.Result
+	browsertest.Eventually(t, "the cookie's headers", func() bool {
+		in := actions.NetworkInput{HAR: filepath.Join(t.TempDir(), "a.har"), Common: actions.Common{Reveal: true}}
+		entries = gjson.GetBytes(must(os.ReadFile(w.network(in)))(t), "log.entries").Array()
+		return entries[2].Get("response.cookies.0").Exists() && entries[3].Get("request.cookies.0").Exists()
+	})
+	for _, c := range []struct {
+		entry      int
+		path, want string
+	}{
+		{0, "response.[redirectURL,content.size,content.text]", `["/sink",0]`},
+		{2, "request.queryString.#.[name,value]", `[["a","1;2"],["b","100%"],["c","x é"],["d",""]]`},
+		{2, "request.postData", `{"_encoding":"base64","mimeType":"","text":"AP8="}`},
+		{2, "response.cookies.0", `{"expires":"2100-01-01T00:00:00.000Z","httpOnly":true,"name":"cart","path":"/","secure":false,"value":"{\"a\":1}"}`},
+		{3, "request.cookies", `[{"name":"cart","value":"{\"a\":1}"}]`},
+	} {
+		if got := entries[c.entry].Get(c.path).Raw; got != c.want {
+			t.Errorf("entry %d: %s is %s, want %s", c.entry, c.path, got, c.want)
+		}
+	}
+	if times := entries[2].Get("[time,timings.wait,timings.receive]").Array(); times[2].Int() == 0 || times[0].Int() != times[1].Int()+times[2].Int() {
+		t.Errorf("the total, the wait and the receiving are %v", times)
+	}
+}
+
 func TestRequestsOfWhatIsGoneDoNotStayPending(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, actions.Config{})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,8 +22,9 @@ const defaultBodyChars = 20_000
 type NetworkInput struct {
 	Visit
 	Failed   bool     `json:"failed,omitempty" help:"only 4xx, 5xx and network errors"`
-	Filter   string   `json:"filter,omitempty" help:"only URLs that contain this text or match this glob"`
+	Filter   string   `json:"filter,omitempty" help:"only URLs that contain this text, or match this glob or regular expression"`
 	Type     []string `json:"type,omitempty" split:"," enum:"document,stylesheet,image,media,font,script,xhr,fetch,eventsource,websocket,preflight,ping,manifest,other" help:"only requests of these types"`
+	NoStatic bool     `json:"noStatic,omitempty" help:"leave out the scripts, styles, images, fonts and media that loaded"`
 	Limit    *int     `json:"limit,omitempty" help:"the most lines, newest kept (default 500); 0 for all"`
 	Clear    bool     `json:"clear,omitempty" help:"empty the log after printing it"`
 	Show     string   `json:"show,omitempty" help:"print the headers and bodies of one request, such as r12"`
@@ -98,6 +100,11 @@ func (c *call) readRequests(ctx context.Context, tab *page.Tab, in *NetworkInput
 	withBodies := in.Show != "" || in.HAR != ""
 	exchanges, dropped := logs.ReadRequests(tab, logs.Query{Reveal: in.Reveal, Clear: in.Clear && !withBodies})
 	wanted := slices.DeleteFunc(slices.Clone(exchanges), in.unwanted())
+	if before := len(wanted); in.NoStatic && in.Show == "" {
+		if wanted = slices.DeleteFunc(wanted, isLoadedStatic); len(wanted) < before {
+			c.note("%d scripts, styles, images and fonts that loaded are left out", before-len(wanted))
+		}
+	}
 	switch result.Dropped = dropped; {
 	case in.Show != "":
 		result.Request, err = c.showRequest(ctx, exchanges, in)
@@ -115,10 +122,21 @@ func (c *call) readRequests(ctx context.Context, tab *page.Tab, in *NetworkInput
 	return result, err
 }
 
+func isLoadedStatic(e logs.Exchange) bool {
+	return !e.Failed() && !e.Pending && slices.Contains([]string{"script", "stylesheet", "image", "font", "media", "manifest"}, e.Type)
+}
+
 func (in *NetworkInput) unwanted() func(logs.Exchange) bool {
-	glob, notGlob := intercept.CompileGlob(in.Filter)
+	var patterns []*regexp.Regexp
+	if glob, err := intercept.CompileGlob(in.Filter); err == nil {
+		patterns = append(patterns, glob)
+	}
+	meantAsRegexp := strings.ContainsAny(in.Filter, `|\^$`) || strings.Contains(in.Filter, ".*") || strings.Contains(in.Filter, ".+")
+	if expression, err := regexp.Compile(in.Filter); err == nil && meantAsRegexp {
+		patterns = append(patterns, expression)
+	}
 	return func(e logs.Exchange) bool {
-		matches := containsFold(e.URL, in.Filter) || notGlob == nil && glob.MatchString(e.URL)
+		matches := containsFold(e.URL, in.Filter) || slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(e.URL) })
 		return !matches || in.Failed && !e.Failed() || len(in.Type) > 0 && !slices.Contains(in.Type, e.Type)
 	}
 }

@@ -153,6 +153,9 @@ func (l *log) browserSaid(entry gjson.Result, explain Explain) {
 	if entry.Get("workerId").Exists() || origin == "network" && strings.HasSuffix(address, "/favicon.ico") {
 		return // A worker's messages come from its own session.
 	}
+	if address == "" && strings.HasPrefix(text, "Blocked script execution in ") {
+		return // A sandboxed frame refuses our own scripts too. The page's have a URL.
+	}
 	m := Message{Level: levelOf(entry.Get("level").Str), Text: text, Source: sourceOf(entry), Network: origin == "network"}
 	if m.Network {
 		if start, reason, ok := strings.Cut(text, "' failed: "); ok {

@@ -30,6 +30,7 @@ type exchange struct {
 	frame, loader   string
 	began           time.Time
 	clock           float64 // the browser's monotonic seconds at the start
+	waited          int     // milliseconds until the response began
 	sent, received  string
 	posted          string
 	posts, finished bool
@@ -226,6 +227,7 @@ func (l *log) answered(e *exchange, response, event gjson.Result) {
 	e.statusText = keep(response.Get("statusText").Str, 100)
 	e.protocol, e.MIME = keep(response.Get("protocol").Str, 20), keep(response.Get("mimeType").Str, 100)
 	e.tick(event)
+	e.waited = e.Milliseconds
 }
 
 func (e *exchange) tick(event gjson.Result) {
