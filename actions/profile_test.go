@@ -82,6 +82,18 @@ func TestProfileIsSavedBetweenCommandsAndOutlivesItsBrowser(t *testing.T) {
 	closeNow(t, s)
 }
 
+func TestProfileSaysThatAForeignFramesStorageIsNotSaved(t *testing.T) {
+	t.Parallel()
+	s, site := newSession(t, newProfile(t)), browsertest.NewSite(t)
+	site.Page("/frame", "<script>localStorage.token = 1</script>")
+	notes := must(s.Open(t.Context(), actions.OpenInput{URL: site.Page("/", "<iframe src="+site.Other+"/frame></iframe>")}))(t).Notes
+	browsertest.Eventually(t, "a note", func() bool {
+		notes = append(notes, must(s.Eval(t.Context(), actions.EvalInput{Script: "0"}))(t).Notes...)
+		return len(notes) > 0
+	})
+	notesHave(t, notes, "frames from other sites, such as "+site.Other)
+}
+
 func TestProfileForgetsALogout(t *testing.T) {
 	t.Parallel()
 	s, site := newSession(t, newProfile(t)), loginSite(t)

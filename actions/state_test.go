@@ -147,6 +147,49 @@ func TestStateKeepsOwnFramesAndPopupsButNotForeignFrames(t *testing.T) {
 	if text := string(must(os.ReadFile(saved.Path))(t)); saved.Origins != 2 || !strings.Contains(text, inner.URL) || !strings.Contains(text, popup.Other) {
 		t.Errorf("saved %s", text)
 	}
+	notesHave(t, saved.Notes, "frames from other sites, such as "+inner.Other)
+}
+
+func TestStateSpeaksOfForeignFramesUnlessTheyStoreNothing(t *testing.T) {
+	t.Parallel()
+	site := browsertest.NewSite(t)
+	site.Page("/empty", "hello")
+	site.Page("/stores", "<script>indexedDB.open('auth')</script>")
+	site.Page("/nests", "<iframe src="+site.URL+"/stores></iframe>")
+	embedding := func(path string) *actions.Session {
+		s := newSession(t)
+		loginAt(t, s, site.Page("/", "<iframe src="+site.Other+path+"></iframe>"), "localStorage.user = 'ada'")
+		return s
+	}
+	if notes := saveState(t, embedding("/empty")).Notes; len(notes) > 0 {
+		t.Errorf("the notes are %q", notes)
+	}
+	notesHave(t, saveState(t, embedding("/nests")).Notes, "other sites, such as "+site.URL)
+	left := embedding("/stores")
+	loginAt(t, left, site.URL+"/empty", "''")
+	notesHave(t, saveState(t, left).Notes, "other sites, such as "+site.Other)
+}
+
+func TestProfileKeepsALargeDatabaseAndItsLastCopy(t *testing.T) {
+	t.Parallel()
+	const files = `const db = await new Promise(done => Object.assign(indexedDB.open('files'), {
+			onupgradeneeded: e => e.target.result.createObjectStore('s'), onsuccess: e => done(e.target.result)}));
+		const store = db.transaction('s', 'readwrite').objectStore('s'), text = 'é😀\ud800"'.repeat(50_000);
+		const result = request => new Promise(done => request.onsuccess = () => done(request.result));`
+	const kept = files + "(await result(store.getAll())).filter(value => value === text).length"
+	s, site := newSession(t, newProfile(t)), loginSite(t)
+	loginAt(t, s, site.URL, files+"for (let i = 0; i < 14; i++) store.put(text, i); String(await result(store.count()))")
+	notes := saveState(t, s).Notes
+	closeNow(t, s)
+	loginAt(t, s, site.URL, "''")
+	holds(t, s, kept, 14)
+	evalJSON(t, s, files+"await result(store.put(new Uint8Array(25 << 20), 'cache'))")
+	if notesHave(t, saveState(t, s).Notes, `"files"`, "an earlier copy"); len(notes) > 0 {
+		t.Errorf("the first notes are %q", notes)
+	}
+	closeNow(t, s)
+	loginAt(t, s, site.URL, "''")
+	holds(t, s, kept, 14)
 }
 
 func TestStateNamesWhatItLeavesOut(t *testing.T) {
@@ -157,9 +200,9 @@ func TestStateNamesWhatItLeavesOut(t *testing.T) {
 		const key = await crypto.subtle.generateKey({name: 'AES-GCM', length: 128}, false, ['encrypt']);
 		db.transaction('values', 'readwrite').objectStore('values').put(key, 'key');
 		await new Promise(done => Object.assign(indexedDB.open('cache'), {
-			onupgradeneeded: e => e.target.result.createObjectStore('s').put(new Uint8Array(9 << 20), 1), onsuccess: () => done(1)}))`)
+			onupgradeneeded: e => e.target.result.createObjectStore('s').put(new Uint8Array(25 << 20), 1), onsuccess: () => done(1)}))`)
 	saved := saveState(t, s)
-	notesHave(t, saved.Notes, "CryptoKey", `"cache"`, "8 MB")
+	notesHave(t, saved.Notes, "CryptoKey", `"cache"`, "24 MB")
 	hasLogin(t, newSession(t, actions.Config{State: saved.Path}), site.URL, want)
 }
 

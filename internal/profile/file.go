@@ -27,12 +27,14 @@ type document struct {
 
 // ReadFile reads a storageState file or a profile's file.
 func ReadFile(path string) (State, error) {
-	text, err := textfile.Read(path)
+	data, err := textfile.ReadBytes(path)
 	if err != nil {
 		return State{}, err
 	}
-	state, err := parse([]byte(text))
-	if err != nil {
+	state, err := parse(data)
+	if fault.Is(err, fault.File) {
+		return State{}, err
+	} else if err != nil {
 		return State{}, fault.New(fault.Damaged, "cannot use the saved state in %s: %w", path, err).
 			WithHint("the file is left as it is: mend it, or move it away and log in again")
 	}
@@ -100,16 +102,6 @@ func (o Origin) normalize() (Origin, error) {
 	for _, item := range o.LocalStorage {
 		if item.Name == "" || item.Value == "" {
 			return o, errors.New("an entry of localStorage lacks its name or value")
-		}
-	}
-	for _, database := range o.IndexedDB {
-		if database.Version == 0 || database.Stores == nil {
-			return o, fmt.Errorf("the database %q lacks its version or stores", database.Name)
-		}
-		for _, store := range database.Stores {
-			if store.Records == nil || store.Indexes == nil {
-				return o, fmt.Errorf("the store %q of the database %q lacks its records or indexes", store.Name, database.Name)
-			}
 		}
 	}
 	return o.merge(Origin{}), nil

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
@@ -34,7 +36,7 @@ func check(t testing.TB, err error) {
 
 func equal[T any](t rapid.TB, what string, got, want T) {
 	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.EquateComparable(Database{})); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
@@ -58,6 +60,14 @@ func jsonOf(t testing.TB, value any) string {
 	return string(must(json.Marshal(value))(t))
 }
 
+func written(state State) json.RawMessage {
+	var data bytes.Buffer
+	w := &listWriter{out: bufio.NewWriter(&data)}
+	w.document(document{State: state})
+	_ = w.flush()
+	return data.Bytes()
+}
+
 func TestFilesAsEditorsSaveThem(t *testing.T) {
 	clean, want := string(must(os.ReadFile(fixture))(t)), must(ReadFile(fixture))(t)
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
@@ -67,7 +77,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 		"UTF-16 LE": must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf))(t),
 		"UTF-16 BE": must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(clean))(t),
 	} {
-		equal(t, name, jsonOf(t, must(ReadFile(tempFile(t, content)))(t)), jsonOf(t, want))
+		equal(t, name, jsonOf(t, written(must(ReadFile(tempFile(t, content)))(t))), jsonOf(t, written(want)))
 	}
 }
 
@@ -105,6 +115,7 @@ func TestDamagedFilesNameTheirFault(t *testing.T) {
 		`{"origins": [{"origin": "http://a.test", "localStorage": [{"name": "a"}]}]}`:     "lacks its name or value",
 		`{"origins": [{"origin": "http://a.test", "localStorage": [{"value": null}]}]}`:   "not a string",
 		`{"origins": [{"origin": "http://a.test", "indexedDB": [{"name": "d"}]}]}`:        `"d" lacks its version`,
+		`{"origins": [{"indexedDB": [{"name": "d", "stores": [{"records": [1]}]}]}]}`:     `stores.records of the database "d" cannot be a JSON number`,
 	} {
 		_, err := ReadFile(tempFile(t, content))
 		fails(t, err, fault.Damaged, part)
@@ -124,7 +135,8 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 
 func TestStateTooLargeToReadIsNotWritten(t *testing.T) {
 	path := tempFile(t, "before")
-	fails(t, WriteFile(path, State{Origins: []Origin{{IndexedDB: []Database{databaseOf("huge", MaxFileBytes)}}}}), fault.TooLarge, "32 MB")
+	huge := must(newDatabase("huge", bytes.NewReader(make([]byte, MaxFileBytes)), MaxFileBytes))(t)
+	fails(t, WriteFile(path, State{Origins: []Origin{{IndexedDB: []Database{huge}}}}), fault.TooLarge, "32 MB")
 	equal(t, "file", string(must(os.ReadFile(path))(t)), "before")
 }
 
@@ -150,16 +162,12 @@ func checkStable(t rapid.TB, data []byte) {
 	if err != nil {
 		return
 	}
-	written, err := json.Marshal(first)
+	once := written(first)
+	second, err := parse(once)
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%s: %v", once, err)
 	}
-	second, err := parse(written)
-	if err != nil {
-		t.Fatalf("%s: %v", written, err)
-	}
-	again, _ := json.Marshal(second)
-	equal(t, "written again", string(again), string(written))
+	equal(t, "written again", string(written(second)), string(once))
 }
 
 func TestEditedFilesAreRefusedOrStable(t *testing.T) {

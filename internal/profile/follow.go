@@ -107,14 +107,13 @@ func (v *visits) followWrites(session *cdpclient.Session) {
 
 // visit notes a frame's new document, unless it is foreign to its tab's site and so has storage apart.
 func (v *visits) visit(tab *page.Tab, frame gjson.Result) (origin string, ok bool) {
-	address, err := url.Parse(frame.Get("securityOrigin").Str)
-	if err != nil {
+	origin, err := originOf(frame.Get("securityOrigin").Str)
+	shown := tab.Frame(frame.Get("id").Str)
+	if err != nil || shown == nil {
 		return "", false
 	}
-	if origin, err = originOf(address.String()); err != nil {
-		return "", false
-	}
-	site := cmp.Or(frame.Get("domainAndRegistry").Str, address.Hostname())
+	address, _ := url.Parse(origin)
+	site := address.Scheme + " " + cmp.Or(frame.Get("domainAndRegistry").Str, address.Hostname())
 	v.mu.Lock()
 	if !frame.Get("parentId").Exists() {
 		if v.sites == nil {
@@ -123,9 +122,9 @@ func (v *visits) visit(tab *page.Tab, frame gjson.Result) (origin string, ok boo
 		maps.DeleteFunc(v.sites, func(other *page.Tab, _ string) bool { return other.Err() != nil })
 		v.sites[tab] = site
 	}
-	ok = v.sites[tab] == site
+	otherSite := v.sites[tab] != site
 	v.mu.Unlock()
-	if ok {
+	if ok = !page.State[foreignFrames](tab.Context()).navigated(shown, origin, otherSite); ok {
 		v.mark(origin, visited)
 	}
 	return origin, ok

@@ -5,16 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/vera-browser/vera-browser/internal/page"
 )
-
-// maxDatabasesBytes bounds all saved databases together, so that they leave a file room for the rest.
-const maxDatabasesBytes = MaxFileBytes * 3 / 4
 
 // mirror is the caller's copy of a context's storage. It lets an origin that is no longer open be
 // saved again and again without being read again.
@@ -68,7 +64,8 @@ func Load(ctx context.Context, browser *page.Context, state State) (loaded Loade
 			if err := writeOrigin(ctx, browser, origin); err != nil {
 				return err
 			}
-			m.update(origin.Origin, func(held reading) reading { return reading{Origin: held.merge(origin)} })
+			// All that one file holds is kept, though another program may have put more databases in it than we would.
+			m.update(origin.Origin, MaxFileBytes, func(held reading, room int64) reading { return held.loaded(origin, room) })
 			return nil
 		})
 	}
@@ -105,8 +102,10 @@ func Capture(ctx context.Context, browser *page.Context) (State, []string, error
 	if err := m.refresh(ctx, browser, everything); err != nil {
 		return State{}, nil, err
 	}
+	foreign := page.State[foreignFrames](browser)
+	foreign.ask(ctx)
 	origins, notes := m.contents()
-	return State{Cookies: cookies, Origins: origins}, notes, nil
+	return State{Cookies: cookies, Origins: origins}, append(notes, foreign.notes(true)...), nil
 }
 
 func everything(staleness, presence) staleness { return visited | itemsChanged | databasesChanged }
@@ -127,35 +126,34 @@ func (m *mirror) refresh(ctx context.Context, browser *page.Context, pick func(s
 			read, err := readOrigin(ctx, browser, j.tab, j.origin, withDatabases)
 			if err != nil {
 				v.mark(j.origin, j.settles)
-				return err
 			}
-			m.update(j.origin, func(held reading) reading { return held.refreshed(read, withDatabases) })
-			return nil
+			m.update(j.origin, maxDatabasesBytes, func(held reading, room int64) reading {
+				if withDatabases && err == nil {
+					return held.refreshed(read, room)
+				}
+				if read.LocalStorage != nil {
+					held.LocalStorage = read.LocalStorage
+				}
+				return held
+			})
+			return err
 		})
 	}
 	return group.Wait()
 }
 
-func (r reading) refreshed(read reading, withDatabases bool) reading {
-	if !withDatabases {
-		r.LocalStorage = read.LocalStorage
-		return r
-	}
-	for _, earlier := range r.IndexedDB {
-		// A database that has outgrown the limit may well have held the login before it did.
-		if slices.Contains(read.TooLarge, earlier.Name) {
-			read.IndexedDB = append(read.IndexedDB, earlier)
-		}
-	}
-	return read
-}
-
-func (m *mirror) update(origin string, change func(held reading) reading) {
+// update changes an origin. change is told how much of limit the other origins' databases leave.
+func (m *mirror) update(origin string, limit int64, change func(held reading, room int64) reading) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	for name, other := range m.origins {
+		if name != origin {
+			limit -= bytesOf(other.IndexedDB)
+		}
+	}
 	held := m.origins[origin]
 	held.Origin.Origin = origin
-	m.origins[origin] = change(held)
+	m.origins[origin] = change(held, limit)
 }
 
 // contents returns the origins that hold something, in order.
@@ -168,41 +166,5 @@ func (m *mirror) contents() (origins []Origin, notes []string) {
 			origins = append(origins, held.Origin)
 		}
 	}
-	if dropped := fitDatabases(origins, maxDatabasesBytes); len(dropped) > 0 {
-		notes = append(notes, fmt.Sprintf("the IndexedDB databases come to over %d MB, so the largest are not saved: %.300s",
-			maxDatabasesBytes>>20, strings.Join(dropped, ", ")))
-	}
 	return origins, notes
-}
-
-// fitDatabases takes the largest databases out of origins until the rest fit the limit, and names them.
-func fitDatabases(origins []Origin, limit int) (dropped []string) {
-	type place struct {
-		origin *Origin
-		name   string
-		bytes  int
-	}
-	var places []place
-	for i := range origins {
-		for _, database := range origins[i].IndexedDB {
-			places = append(places, place{&origins[i], database.Name, database.bytes()})
-		}
-	}
-	slices.SortStableFunc(places, func(a, b place) int { return a.bytes - b.bytes })
-	for _, p := range places {
-		if limit -= p.bytes; limit < 0 {
-			p.origin.IndexedDB = slices.DeleteFunc(slices.Clone(p.origin.IndexedDB), func(d Database) bool { return d.Name == p.name })
-			dropped = append(dropped, fmt.Sprintf("%q of %s", p.name, p.origin.Origin))
-		}
-	}
-	return dropped
-}
-
-func (d Database) bytes() (sum int) {
-	for _, store := range d.Stores {
-		for _, record := range store.Records {
-			sum += len(record) + len(",")
-		}
-	}
-	return sum
 }

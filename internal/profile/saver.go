@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"reflect"
 	"sync"
 	"time"
 
@@ -72,9 +71,13 @@ func (s *Saver) run(ctx context.Context) {
 		case <-ticker.C:
 			blankTabsToo = true
 		}
-		s.saveChanges(ctx, blankTabsToo)
+		if s.saveChanges(ctx, blankTabsToo); !blankTabsToo {
+			s.foreign().ask(ctx)
+		}
 	}
 }
+
+func (s *Saver) foreign() *foreignFrames { return page.State[foreignFrames](s.browser) }
 
 func (s *Saver) saveChanges(ctx context.Context, blankTabsToo bool) {
 	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
@@ -115,7 +118,7 @@ func (s *Saver) save(ctx context.Context, pick func(staleness, presence) stalene
 	origins, notes := m.contents()
 	state := &State{Cookies: s.cookies, Origins: origins}
 	var writeErr error
-	if !reflect.DeepEqual(state, s.saved) {
+	if s.saved == nil || !state.equal(*s.saved) {
 		if writeErr = s.folder.Save(*state); writeErr == nil {
 			s.saved = state
 		}
@@ -140,15 +143,18 @@ func (s *Saver) Finish(ctx context.Context) (notes []string, err error) {
 	if err := s.save(ctx, everything); err != nil {
 		notes = append(notes, fmt.Sprintf("the profile %s may lack the last changes: %v", s.folder.Name, err))
 	}
-	news, err := s.News()
+	s.foreign().ask(ctx)
+	news, err := s.news(s.foreign().notes(true))
 	return append(notes, news...), err
 }
 
 // News returns the notes that it has not returned before, and why the last save was not written.
-func (s *Saver) News() (notes []string, err error) {
+func (s *Saver) News() (notes []string, err error) { return s.news(s.foreign().notes(false)) }
+
+func (s *Saver) news(more []string) (notes []string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, note := range s.notes {
+	for _, note := range append(more, s.notes...) {
 		if !s.told[note] {
 			s.told[note] = true
 			notes = append(notes, note)

@@ -3,8 +3,8 @@
 package profile
 
 import (
-	"encoding/json"
 	"errors"
+	"reflect"
 	"slices"
 )
 
@@ -25,41 +25,6 @@ type Origin struct {
 type Item struct {
 	Name  Text `json:"name"`
 	Value Text `json:"value"`
-}
-
-// Database is an IndexedDB database.
-type Database struct {
-	Name    string  `json:"name"`
-	Version uint64  `json:"version"`
-	Stores  []Store `json:"stores"`
-}
-
-// Store is an object store. Only the page scripts look inside its records.
-type Store struct {
-	Schema
-	Records []json.RawMessage `json:"records"`
-}
-
-// Schema is all of a Store but its records.
-type Schema struct {
-	Name          string `json:"name"`
-	AutoIncrement bool   `json:"autoIncrement"`
-	KeyPath
-	Indexes []Index `json:"indexes"`
-}
-
-// Index is an index of an object store.
-type Index struct {
-	Name string `json:"name"`
-	KeyPath
-	MultiEntry bool `json:"multiEntry"`
-	Unique     bool `json:"unique"`
-}
-
-// KeyPath has one of its fields, or neither where keys are stored beside the values.
-type KeyPath struct {
-	One  *string  `json:"keyPath,omitempty"`
-	Many []string `json:"keyPathArray,omitempty"`
 }
 
 // Text is a JavaScript string, kept as its JSON literal. Compressed values hold unpaired
@@ -93,6 +58,17 @@ func (o Origin) merge(other Origin) Origin {
 }
 
 func (o Origin) empty() bool { return len(o.LocalStorage)+len(o.IndexedDB) == 0 }
+
+func (o Origin) hasDatabase(name string) bool {
+	return slices.ContainsFunc(o.IndexedDB, func(d Database) bool { return d.Name == name })
+}
+
+// equal takes a large database that was read again for a changed one.
+func (s State) equal(other State) bool {
+	return reflect.DeepEqual(s.Cookies, other.Cookies) && slices.EqualFunc(s.Origins, other.Origins, func(a, b Origin) bool {
+		return a.Origin == b.Origin && slices.Equal(a.LocalStorage, b.LocalStorage) && slices.Equal(a.IndexedDB, b.IndexedDB)
+	})
+}
 
 func newer[T any](_, later T) T { return later }
 

@@ -6,7 +6,6 @@ import (
 	"context"
 	_ "embed" // the page scripts
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -14,11 +13,10 @@ import (
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/page"
+	"github.com/vera-browser/vera-browser/internal/transfer"
 )
 
 const (
-	// maxDatabaseBytes bounds one saved database. A larger one is a cache, not a login.
-	maxDatabaseBytes = 8 << 20
 	// busyPage is how long a page may leave a ping unanswered before a blank tab reads in its place.
 	busyPage = 500 * time.Millisecond
 	// blankTabs is how many origins are read or written at once.
@@ -40,32 +38,20 @@ var (
 	writeScript  = &page.Script{Source: writeSource, Needs: []*page.Script{readScript}}
 )
 
-// reading is an origin's storage, with what had to be left out.
-type reading struct {
-	Origin
-	// TooLarge names databases, and Locked the types of values that cannot leave the browser.
-	TooLarge, Locked []string
-}
-
-func (r reading) notes() (notes []string) {
-	for _, name := range r.TooLarge {
-		notes = append(notes, fmt.Sprintf("the IndexedDB database %.80q of %s is over %d MB and is not saved", name, r.Origin.Origin, maxDatabaseBytes>>20))
-	}
-	if len(r.Locked) > 0 {
-		notes = append(notes, fmt.Sprintf("%s keeps IndexedDB records that cannot leave the browser (%.80s); they are not saved",
-			r.Origin.Origin, strings.Join(r.Locked, ", ")))
-	}
-	return notes
-}
-
 // readOrigin reads in the open tab, which may be nil, where that answers: it is quicker than a blank one.
+// Where only the databases fail, as large ones may for want of time, the local storage comes with the error.
 func readOrigin(ctx context.Context, browser *page.Context, open *page.Tab, origin string, withDatabases bool) (r reading, err error) {
+	r.Origin.Origin = origin
 	read := func(frame *page.Frame) error {
-		var text string
-		if err := frame.Call(ctx, readScript, "readOriginStorage", &text, origin, withDatabases, maxDatabaseBytes); err != nil {
+		items := frame.Start(ctx, readScript, "readOriginItems", origin)
+		if !withDatabases {
+			return items.Wait(ctx, &r.LocalStorage)
+		}
+		databases := frame.Start(ctx, readScript, "readOriginDatabases", origin, maxDatabasesBytes, smallDatabaseBytes)
+		if err := items.Wait(ctx, &r.LocalStorage); err != nil {
 			return err
 		}
-		return json.Unmarshal([]byte(text), &r)
+		return r.takeDatabases(ctx, frame, databases)
 	}
 	if open != nil && answers(ctx, open) && read(open.Main()) == nil {
 		return r, nil
@@ -74,6 +60,48 @@ func readOrigin(ctx context.Context, browser *page.Context, open *page.Tab, orig
 		return r, fmt.Errorf("reading the storage of %s: %w", origin, err)
 	}
 	return r, nil
+}
+
+func (r *reading) takeDatabases(ctx context.Context, frame *page.Frame, read *page.Pending) error {
+	var found struct {
+		Databases        []offer
+		TooLarge, Locked []string
+	}
+	if err := read.Wait(ctx, &found); err != nil {
+		return err
+	}
+	r.IndexedDB, r.tooLarge, r.locked = nil, found.TooLarge, found.Locked
+	for _, offered := range found.Databases {
+		database, err := offered.take(ctx, frame)
+		if err != nil {
+			return err
+		}
+		r.IndexedDB = append(r.IndexedDB, database)
+	}
+	return nil
+}
+
+// offer is a database that the page has read. Without a Text, it waits there as the blob with that Number.
+type offer struct {
+	Name, Text    string
+	Bytes, Number int64
+}
+
+func (o offer) take(ctx context.Context, frame *page.Frame) (Database, error) {
+	if o.Text != "" {
+		return newDatabase(o.Name, strings.NewReader(o.Text), o.Bytes)
+	}
+	blob, err := frame.CallObject(ctx, readScript, "takeOfferedDatabase", o.Number)
+	if err != nil {
+		return Database{}, err
+	}
+	defer frame.Release(blob)
+	content, err := transfer.OpenBlob(ctx, frame, blob)
+	if err != nil {
+		return Database{}, err
+	}
+	defer func() { _ = content.Close() }()
+	return newDatabase(o.Name, content, o.Bytes)
 }
 
 func answers(ctx context.Context, tab *page.Tab) bool {
@@ -94,7 +122,7 @@ func writeOrigin(ctx context.Context, browser *page.Context, origin Origin) erro
 			return len(piece), err
 		}), pieceBytes)}
 		w.origin(origin)
-		if err := w.out.Flush(); err != nil {
+		if err := w.flush(); err != nil {
 			return err
 		}
 		return cmp.Or(frame.Call(ctx, writeScript, "writeOriginStorage", &refusal), last.Wait(ctx, nil))

@@ -3,7 +3,9 @@ package profile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
 
 	"github.com/vera-browser/vera-browser/internal/atomicfile"
@@ -15,22 +17,17 @@ func WriteFile(path string, state State) error {
 	return document{State: state}.write(path)
 }
 
-// write puts each cookie, item and record on a line of its own. They are streamed, because a
+// write puts each cookie, item and database on a line of its own. They are streamed, because a
 // profile is written often and encoding it whole would take several times its size in memory.
 func (d document) write(path string) error {
 	return atomicfile.Write(path, atomicfile.Private, func(file io.Writer) error {
 		w := &listWriter{out: bufio.NewWriterSize(file, 64<<10)}
-		w.fields(struct {
-			Version int `json:"version,omitempty"`
-		}{d.Version})
-		writeList(w, `"cookies":`, d.Cookies, func(c Cookie) { w.put(encode(c)) })
-		writeList(w, `,"origins":`, d.Origins, w.origin)
-		w.put([]byte("}\n"))
+		w.document(d)
 		if w.size > MaxFileBytes {
 			return fault.New(fault.TooLarge, "the state for %s is over the limit of %d MB", path, MaxFileBytes>>20).
 				WithHint("keep fewer sites in one file or profile")
 		}
-		if err := w.out.Flush(); err != nil {
+		if err := w.flush(); err != nil {
 			return fault.New(fault.File, "cannot write %s: %w", path, err).WithHint("free some space on its disk")
 		}
 		return nil
@@ -39,21 +36,16 @@ func (d document) write(path string) error {
 
 type listWriter struct {
 	out  *bufio.Writer
-	size int
+	size int64
+	err  error // from reading a database
 }
 
 func (w *listWriter) put(data []byte) {
-	w.size += len(data)
-	_, _ = w.out.Write(data) // Flush reports it
+	w.size += int64(len(data))
+	_, _ = w.out.Write(data) // flush reports it
 }
 
-// fields begins an object with those of head, and leaves it open for more.
-func (w *listWriter) fields(head any) {
-	open := bytes.TrimSuffix(encode(head), []byte("}"))
-	if w.put(open); len(open) > 1 {
-		w.put([]byte(","))
-	}
-}
+func (w *listWriter) flush() error { return cmp.Or(w.err, w.out.Flush()) }
 
 func writeList[T any](w *listWriter, key string, list []T, write func(T)) {
 	w.put([]byte(key + "["))
@@ -66,9 +58,18 @@ func writeList[T any](w *listWriter, key string, list []T, write func(T)) {
 	w.put([]byte("]"))
 }
 
+func (w *listWriter) document(d document) {
+	if w.put([]byte("{")); d.Version != 0 {
+		w.put(fmt.Appendf(nil, `"version":%d,`, d.Version))
+	}
+	writeList(w, `"cookies":`, d.Cookies, func(c Cookie) { w.put(encode(c)) })
+	writeList(w, `,"origins":`, d.Origins, w.origin)
+	w.put([]byte("}\n"))
+}
+
 func (w *listWriter) origin(o Origin) {
-	w.fields(map[string]string{"origin": o.Origin})
-	writeList(w, `"localStorage":`, o.LocalStorage, func(item Item) { w.put(encode(item)) })
+	w.put(append([]byte(`{"origin":`), encode(o.Origin)...))
+	writeList(w, `,"localStorage":`, o.LocalStorage, func(item Item) { w.put(encode(item)) })
 	if len(o.IndexedDB) > 0 {
 		writeList(w, `,"indexedDB":`, o.IndexedDB, w.database)
 	}
@@ -76,13 +77,10 @@ func (w *listWriter) origin(o Origin) {
 }
 
 func (w *listWriter) database(d Database) {
-	w.fields(map[string]any{"name": d.Name, "version": d.Version})
-	writeList(w, `"stores":`, d.Stores, func(s Store) {
-		w.fields(s.Schema)
-		writeList(w, `"records":`, s.Records, func(record json.RawMessage) { w.put(record) })
-		w.put([]byte("}"))
-	})
-	w.put([]byte("}"))
+	w.size += d.bytes
+	if _, err := io.Copy(w.out, d.content()); w.err == nil {
+		w.err = err
+	}
 }
 
 // encode is for this package's own types, all of whose values are JSON.

@@ -2,7 +2,10 @@
 package spool
 
 import (
+	"cmp"
+	"crypto/rand"
 	"os"
+	"path/filepath"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
@@ -10,9 +13,10 @@ import (
 // File is a private temporary file.
 type File struct{ *os.File }
 
-// New makes one. Where the system allows, it loses its name at once, so that even a kill leaves nothing.
+// New makes one. It loses its name at once or, on Windows, when it is closed, so that even a kill leaves nothing.
 func New(folder string) (File, error) {
-	file, err := os.CreateTemp(folder, "vera-spool-")
+	path := filepath.Join(cmp.Or(folder, os.TempDir()), "vera-spool-"+rand.Text())
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL|deleteOnClose, 0o600) //nolint:gosec // our own name
 	if err != nil {
 		return File{}, fault.New(fault.File, "cannot make a temporary file: %w", err).WithHint("point TMPDIR at a folder that you can write to")
 	}
@@ -21,7 +25,4 @@ func New(folder string) (File, error) {
 }
 
 // Discard frees the file.
-func (f File) Discard() {
-	_ = f.Close()
-	_ = os.Remove(f.Name())
-}
+func (f File) Discard() { _ = f.Close() }

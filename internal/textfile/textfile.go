@@ -2,9 +2,9 @@
 package textfile
 
 import (
+	"bytes"
 	"io"
 	"os"
-	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -18,23 +18,36 @@ const Limit = 32 << 20
 
 // Read returns the text of a file.
 func Read(path string) (string, error) {
+	text, err := ReadBytes(path)
+	return string(text), err
+}
+
+// ReadBytes is Read, with one copy of a large file in memory.
+func ReadBytes(path string) ([]byte, error) {
 	file, err := os.Open(path) //nolint:gosec // the user's own choice of file
 	if err != nil {
-		return "", fault.New(fault.File, "cannot read the file: %w", err).WithHint("check the path")
+		return nil, fault.New(fault.File, "cannot read the file: %w", err).WithHint("check the path")
 	}
 	defer func() { _ = file.Close() }()
-	return Decode(file, path)
+	var text bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		text.Grow(int(min(info.Size(), Limit+1)) + bytes.MinRead)
+	}
+	return decode(&text, file, path)
 }
 
 // Decode returns the text of a stream, which errors call name.
 func Decode(r io.Reader, name string) (string, error) {
-	var text strings.Builder
-	_, err := io.Copy(&text, io.LimitReader(transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator)), Limit+1))
-	if err != nil {
-		return "", fault.New(fault.File, "cannot read %s: %w", name, err).WithHint("give a text file, saved as UTF-8")
+	text, err := decode(new(bytes.Buffer), r, name)
+	return string(text), err
+}
+
+func decode(text *bytes.Buffer, r io.Reader, name string) ([]byte, error) {
+	if _, err := text.ReadFrom(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator)), Limit+1)); err != nil {
+		return nil, fault.New(fault.File, "cannot read %s: %w", name, err).WithHint("give a text file, saved as UTF-8")
 	}
 	if text.Len() > Limit {
-		return "", fault.New(fault.TooLarge, "%s is over %d MB", name, Limit>>20).WithHint("split it, or send a file with `upload`")
+		return nil, fault.New(fault.TooLarge, "%s is over %d MB", name, Limit>>20).WithHint("split it, or send a file with `upload`")
 	}
-	return text.String(), nil
+	return text.Bytes(), nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"net/http"
 	"sync"
 	"time"
 
@@ -41,17 +42,24 @@ func (s *state) readBack(ctx context.Context, d *download) (string, error) {
 	if d.refusal != nil {
 		return "", d.refusal
 	}
-	var blob struct{ UUID string }
-	if err := tab.Session().Go(ctx, "IO.resolveBlob", cdpclient.Params{"objectId": file}).Wait(ctx, &blob); err != nil {
-		return "", err
-	}
-	content := io.NopCloser(io.MultiReader())
+	content := io.ReadCloser(http.NoBody)
 	if d.Bytes > 0 {
-		content = tab.Session().Stream(ctx, "blob:"+blob.UUID)
+		if content, err = OpenBlob(ctx, tab.Main(), file); err != nil {
+			return "", err
+		}
 	}
 	defer func() { _ = content.Close() }()
 	path, _, err := save(content, d.Bytes, d.Name, d.destination)
 	return path, err
+}
+
+// OpenBlob streams a frame's Blob or File.
+func OpenBlob(ctx context.Context, frame *page.Frame, blob page.Object) (io.ReadCloser, error) {
+	var resolved struct{ UUID string }
+	if err := frame.Session().Go(ctx, "IO.resolveBlob", cdpclient.Params{"objectId": blob}).Wait(ctx, &resolved); err != nil {
+		return nil, err
+	}
+	return frame.Session().Stream(ctx, "blob:"+resolved.UUID), nil
 }
 
 // findFile goes by size, as Chrome gives an empty file for a path that does not exist.

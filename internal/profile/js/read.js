@@ -7,28 +7,45 @@
 /** @typedef {{name: string, version: number, stores: StoredStore[]}} StoredDatabase */
 /** @typedef {{origin: string, localStorage: {name: string, value: string}[], indexedDB?: StoredDatabase[]}} StoredOrigin */
 
-/**
- * @param {string} origin
- * @param {boolean} withDatabases
- * @param {number} limit the most bytes that one database may have
- * @returns {Promise<string>} JSON text, because the protocol would replace unpaired surrogates
- */
-async function readOriginStorage(origin, withDatabases, limit) {
+/** @type {Map<number, Blob>} */
+const offeredDatabases = new Map();
+let lastOfferedDatabase = 0;
+
+/** @param {string} origin */
+function readOriginItems(origin) {
   requireStorageOrigin(origin);
   // Properties of localStorage would miss entries with names such as "length".
   const names = Array.from({ length: localStorage.length }, (_, at) => String(localStorage.key(at))).sort();
-  const items = names.map((name) => ({ name, value: localStorage.getItem(name) }));
-  /** @type {StoredDatabase[]} */
+  return names.map((name) => ({ name, value: localStorage.getItem(name) }));
+}
+
+/**
+ * @param {string} origin
+ * @param {number} limit the most bytes that one database may have
+ * @param {number} inline how many bytes of databases may come in the answer; the rest are offered as blobs
+ */
+async function readOriginDatabases(origin, limit, inline) {
+  requireStorageOrigin(origin);
+  offeredDatabases.clear(); // of a reading that was given up
+  /** @type {{name: string, bytes: number, text?: string, number?: number}[]} */
   const databases = [];
   /** @type {string[]} */
   const tooLarge = [];
   /** @type {Set<string>} */
   const locked = new Set();
-  for (const { name = "" } of withDatabases ? await indexedDB.databases() : []) {
+  for (const { name = "" } of await indexedDB.databases()) {
     const connection = await openStoredDatabase(name);
     if (!connection) continue;
     try {
-      databases.push(await readStoredDatabase(connection, limit, locked));
+      const text = JSON.stringify(await readStoredDatabase(connection, limit, locked));
+      const blob = new Blob([text], { type: "application/octet-stream" });
+      if (blob.size <= inline) {
+        inline -= blob.size;
+        databases.push({ name, bytes: blob.size, text });
+      } else {
+        offeredDatabases.set(++lastOfferedDatabase, blob);
+        databases.push({ name, bytes: blob.size, number: lastOfferedDatabase });
+      }
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       tooLarge.push(name);
@@ -36,7 +53,14 @@ async function readOriginStorage(origin, withDatabases, limit) {
       connection.close();
     }
   }
-  return JSON.stringify({ origin, localStorage: items, indexedDB: databases, tooLarge, locked: [...locked] });
+  return { databases, tooLarge, locked: [...locked] };
+}
+
+/** @param {number} number */
+function takeOfferedDatabase(number) {
+  const blob = offeredDatabases.get(number);
+  offeredDatabases.delete(number);
+  return blob;
 }
 
 /**

@@ -1,0 +1,5 @@
+//go:build !windows
+
+package spool
+
+const deleteOnClose = 0
