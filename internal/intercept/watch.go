@@ -36,8 +36,8 @@ func (f *fence) followAskers(target *page.Target) {
 			askers.End(popupID)
 		}
 	})
-	for _, ending := range []string{"responseReceived", "loadingFailed", "webSocketHandshakeResponseReceived", "webSocketClosed"} {
-		on("Network."+ending, func(id string, _ gjson.Result) {
+	for _, ending := range []string{"Network.responseReceived", "Network.loadingFailed", "Network.webSocketHandshakeResponseReceived", "Network.webSocketClosed"} {
+		on(ending, func(id string, _ gjson.Result) {
 			askers.End(id)
 			f.posting.Delete(id)
 		})

@@ -92,8 +92,10 @@ func (v *visits) followWrites(session *cdpclient.Session) {
 			v.mark(origin, change)
 		}
 	}
-	for _, method := range []string{"ItemAdded", "ItemUpdated", "ItemRemoved", "ItemsCleared"} {
-		session.OnRaw("DOMStorage.domStorage"+method, func(event json.RawMessage) {
+	for _, method := range []string{
+		"DOMStorage.domStorageItemAdded", "DOMStorage.domStorageItemUpdated", "DOMStorage.domStorageItemRemoved", "DOMStorage.domStorageItemsCleared",
+	} {
+		session.OnRaw(method, func(event json.RawMessage) {
 			if id := gjson.GetBytes(event, "storageId"); id.Get("isLocalStorage").Bool() {
 				written(id.Get("storageKey"), itemsChanged)
 			}
