@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
@@ -28,6 +29,7 @@ type AuditInput struct {
 	Out      string `json:"out,omitempty" alias:"o,output" path:"out" help:"a folder for report.html, report.json and marked screenshots"`
 	Baseline string `json:"baseline,omitempty" path:"in" help:"the folder of an earlier audit: say what is fixed, new and remaining"`
 	FailOn   string `json:"failOn,omitempty" enum:"error,warning" help:"fail for a finding that is this grave or graver"`
+	All      bool   `json:"all,omitempty" help:"print every finding, instead of about 2,000 characters"`
 	Common
 }
 
@@ -37,13 +39,16 @@ type AuditResult struct {
 	// Path is that of report.html, where Out was given.
 	Path string `json:"path,omitempty"`
 	Report
+
+	all bool
 }
 
 func (r AuditResult) String() string {
-	if r.Path == "" {
-		return r.Audit.String()
+	text := r.Audit.String
+	if r.all {
+		text = r.Audit.Whole
 	}
-	return r.Audit.String() + "\n" + r.Path
+	return strings.TrimSuffix(text()+"\n"+r.Path, "\n")
 }
 
 // Audit finds faults of layout, accessibility and loading, by default at 375, 393, 768 and 1280 px.
@@ -84,6 +89,10 @@ func runAudit(ctx context.Context, c *call, in *AuditInput) (result AuditResult,
 		if baseline.URL != result.Audit.URL {
 			c.note("the baseline is an audit of %q", baseline.URL)
 		}
+	}
+	result.all = in.All
+	if _, cut := result.Audit.Brief(); cut && !in.All {
+		c.note("some findings are only counted; --all lists each")
 	}
 	if in.Out != "" {
 		if result.Path, err = result.Audit.Save(in.Out); err != nil {

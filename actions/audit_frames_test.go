@@ -18,7 +18,7 @@ func TestAuditInsideFrames(t *testing.T) {
 		{"whole page in a frame", frame + `srcdoc="<p id=a style='width:600px'>Wide</p><button id=b></button>"></iframe>`,
 			"missing-name #f >> #b; overflow #f >> #a", "past the 300px frame {width: 600px}"},
 		{"nested", frame + `srcdoc="<iframe id=g width=200 height=99 srcdoc='<p id=a style=color:#ddd>Pale'></iframe>"></iframe>`, "contrast #f >> #g >> #a", ""},
-		{"sandboxed", frame + `sandbox=allow-scripts srcdoc="<input id=a aria-label=Card>"></iframe>`, "input-zoom #f >> #a", ""},
+		{"without scripts", frame + `sandbox srcdoc="<input id=a aria-label=Card>"></iframe>`, "input-zoom #f >> #a", ""},
 		{"in a shadow root", `<div id=h></div><script>h.attachShadow({mode:'open'}).innerHTML='<iframe srcdoc="<button></button>"></iframe>'</script>a`, "missing-name iframe >> button", ""},
 		{"one cause outside and inside", `<p id=a style="color:#ddd">Pale</p>` + frame + `srcdoc="<p id=a style=color:#ddd>Pale"></iframe>`, "contrast #a; contrast #f >> #a", ""},
 		{"the page shows through", `<div style="background:#000">` + frame + `srcdoc="<p style=color:#fff>Light<p id=a style=color:#222>Dark"></iframe></div>`, "contrast #f >> #a", "on #000000"},

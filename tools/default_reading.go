@@ -51,10 +51,10 @@ type consoleArgs struct {
 }
 
 type networkArgs struct {
-	Filter string `json:"filter,omitempty" help:"only URLs that contain this text or match this glob"`
+	Filter string `json:"filter,omitempty" help:"only URLs that contain this text, or match this glob or regexp"`
 	Failed bool   `json:"failed,omitempty" help:"only 4xx, 5xx and network errors"`
 	Show   string `json:"show,omitempty" help:"the headers and bodies of one request, such as r12"`
-	Static bool   `json:"static,omitempty" alias:"includeStatic"`
+	Static bool   `json:"static,omitempty" alias:"includeStatic" help:"also the scripts, styles, images and fonts that loaded, as with a filter"`
 	All    bool   `json:"all,omitempty"`
 }
 
@@ -80,7 +80,8 @@ func readingTools() []tool {
 			return c.tell(ctx, "console", &actions.ConsoleInput{Level: args.Level})
 		}).reading().saving(),
 		define("browser_network_requests", "List the page's requests, with why any failed", func(ctx context.Context, c *call, args networkArgs) error {
-			return c.tell(ctx, "network", &actions.NetworkInput{Filter: args.Filter, Failed: args.Failed, Show: args.Show})
+			noStatic := !args.Static && args.Filter == "" && c.arguments["type"] == nil
+			return c.tell(ctx, "network", &actions.NetworkInput{Filter: args.Filter, Failed: args.Failed, Show: args.Show, NoStatic: noStatic})
 		}).reading().saving(),
 		define("browser_audit", "Find faults of layout, accessibility and loading, each with a selector", func(ctx context.Context, c *call, args auditArgs) error {
 			return c.tell(ctx, "audit", &actions.AuditInput{Visit: actions.Visit{URL: args.URL, Emulation: actions.Emulation{Viewport: viewports(args.Viewport)}}})

@@ -2,6 +2,7 @@ package tools_test
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"net/http"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/vera-browser/vera-browser/internal/browsertest"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/tools"
 )
@@ -132,4 +134,25 @@ func TestAllAddsTheCatalog(t *testing.T) {
 	a.says(a.call("browser_cookies", `{}`), "sid=***")
 	a.says(a.call("browser_audit", `{"viewport":"iphone-se"}`), "#file")
 	a.fails(a.try("browser_look", `{}`), fault.ModelUnavailable)
+}
+
+func TestWhatIsLeftOutCanBeAskedFor(t *testing.T) {
+	a := newAgent(t, tools.Default)
+	var page strings.Builder
+	for shade := 160; shade < 200; shade++ {
+		fmt.Fprintf(&page, `<p style="color:rgb(%d,200,200)">Pale`, shade)
+	}
+	a.site.Handle("/app.js", browsertest.Reply(0, "text/javascript", "fetch('/api/users')"))
+	a.site.Page("/long", strings.Repeat("<p>A line of a long page.", 2000))
+	a.call("browser_navigate", `{"url":%q}`, a.site.Page("/pale", page.String()+`<a href=/long>On</a><script src=/app.js></script>`))
+	if listed := a.call("browser_network_requests", `{}`); strings.Contains(listed.Text, "app.js") || !strings.Contains(listed.Text, "/api/users") {
+		t.Error(listed)
+	}
+	a.says(a.call("browser_network_requests", `{"static":true}`), "app.js")
+	a.says(a.call("browser_network_requests", `{"filter":"/app.*js$"}`), "app.js")
+	a.says(a.call("browser_audit", `{"viewport":"desktop"}`), "more (contrast)", `"all" lists each`)
+	if all := a.call("browser_audit", `{"viewport":"desktop","all":true}`); strings.Count(all.Text, " contrast [") != 40 {
+		t.Error(all)
+	}
+	a.says(a.call("browser_click", `{"target":"a"}`), "`browser_snapshot`")
 }

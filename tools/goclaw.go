@@ -93,7 +93,12 @@ type goclawTab struct {
 
 func goclaw(ctx context.Context, c *call, args goclawArgs) error {
 	common := actions.Common{Tab: args.TargetID, Timeout: args.TimeoutMS}
-	switch action := strings.ToLower(args.Action); action {
+	action := strings.ToLower(args.Action)
+	// Ignored, it would pass the current page off as the one that was named.
+	if args.TargetURL != "" && action != "open" && action != "navigate" {
+		return fault.New(fault.Usage, "only open and navigate take a targetUrl").WithHint("load the page with one of them, and then leave it out")
+	}
+	switch action {
 	case "status":
 		return goclawStatus(ctx, c)
 	case "start":

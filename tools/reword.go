@@ -67,11 +67,15 @@ func (c *call) rewordHint(hint string) string {
 	return hint
 }
 
-// reportInOwnWords is an action's report. Its delta is the page's own text, and stays as it is.
+// reportInOwnWords is an action's report. Its delta is the page's own text, and stays as it is but for the line that says it is cut.
 func (c *call) reportInOwnWords(report actions.ActionResult) string {
 	whole := report.String()
 	if before, after, found := strings.Cut(whole, report.Delta); found && report.Delta != "" {
-		return c.inOwnWords(before) + report.Delta + after
+		delta, cut, isCut := strings.Cut(report.Delta, "\n… ")
+		if isCut {
+			delta += "\n… " + c.inOwnWords(cut)
+		}
+		return c.inOwnWords(before) + delta + after
 	}
 	return c.inOwnWords(whole)
 }

@@ -54,6 +54,8 @@ func TestGoClaw(t *testing.T) {
 	a.has(a.call("browser", `{"action":"status"}`), "tabs", "1", "url", `"`+a.site.URL+`/next"`)
 	a.fails(a.try("browser", `{"action":"act","timeoutMs":100,"request":{"kind":"wait","text":"Never"}}`), fault.Timeout)
 	a.fails(a.try("browser", `{"action":"act","request":{"kind":"click","ref":"p","sideways":true}}`), fault.Usage, "sideways")
+	a.fails(a.try("browser", `{"action":"screenshot","targetUrl":%q}`, a.site.URL), fault.Usage, "targetUrl")
+	a.says(a.call("browser", `{"action":"act","timeoutMs":"9000","request":"{\"kind\":\"click\",\"ref\":\"p\",\"doubleClick\":\"true\"}"}`), "double")
 	a.fails(a.try("browser", `{"action":"fly"}`), fault.Usage, "snapshot")
 	a.call("browser", `{"action":"stop"}`)
 	a.has(a.call("browser", `{"action":"status"}`), "running", "false")

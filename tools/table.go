@@ -145,7 +145,7 @@ func (args arguments) moveInto(toolName string, input any, fields []actions.Fiel
 		if value == nil {
 			continue
 		}
-		if err := json.Unmarshal(value, f.Value(input).Addr().Interface()); fault.Is(err, fault.Usage) {
+		if err := decodeLeniently(value, f.Value(input).Addr().Interface()); fault.Is(err, fault.Usage) {
 			return fmt.Errorf("%s: %s: %w", toolName, f.Name, err)
 		} else if err != nil {
 			wanted, _ := json.Marshal(actions.Schema([]actions.Field{f})["properties"])
@@ -153,6 +153,15 @@ func (args arguments) moveInto(toolName string, input any, fields []actions.Fiel
 		}
 	}
 	return nil
+}
+
+// decodeLeniently also takes JSON inside a string, as models often send an object, a number or a boolean.
+func decodeLeniently(value json.RawMessage, into any) error {
+	err, inner := json.Unmarshal(value, into), ""
+	if err != nil && json.Unmarshal(value, &inner) == nil && json.Valid([]byte(inner)) && inner != "null" {
+		return json.Unmarshal([]byte(inner), into)
+	}
+	return err
 }
 
 func fieldNamed(fields []actions.Field, name string) *actions.Field {

@@ -24,11 +24,19 @@ type entry struct {
 	status string // "fixed", "new" or "remaining", against a baseline
 }
 
-// String is the report as an agent reads it. Past the budget it drops further selectors, then the last findings
-// of the rules that have several; every rule that is broken keeps a line.
+// String is the report as an agent reads it.
 func (r *Report) String() string {
-	entries := r.entries()
-	text := r.render(entries, nil, true)
+	text, _ := r.Brief()
+	return text
+}
+
+// Whole is the report with a line for each finding.
+func (r *Report) Whole() string { return r.render(r.entries(), nil, true) }
+
+// Brief keeps to the budget, and says whether that took lines. It drops further selectors, then the last findings
+// of the rules that have several; every rule that is broken keeps a line.
+func (r *Report) Brief() (text string, cut bool) {
+	entries, text := r.entries(), r.Whole()
 	var left []entry
 	for at := len(entries); utf8.RuneCountInString(text) > textBudget && at >= 0; at-- {
 		if at < len(entries) && slices.ContainsFunc(entries[:at], entries[at].isLike) {
@@ -39,7 +47,7 @@ func (r *Report) String() string {
 			text = r.render(entries, left, false)
 		}
 	}
-	return text
+	return text, len(left) > 0
 }
 
 func (r *Report) entries() []entry {
@@ -74,7 +82,7 @@ func (r *Report) render(entries, left []entry, withAlso bool) string {
 		for _, entry := range slices.Backward(left) {
 			names = appendNew(names, entry.Rule)
 		}
-		lines = append(lines, fmt.Sprintf("… and %d more (%s): --json or --out lists all", len(left), strings.Join(names, ", ")))
+		lines = append(lines, fmt.Sprintf("… and %d more (%s)", len(left), strings.Join(names, ", ")))
 	}
 	lines = append(lines, r.gaps()...)
 	if vitals := r.worstVitals(); vitals != nil {
