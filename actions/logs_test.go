@@ -159,10 +159,9 @@ func TestRequestsOfWhatIsGoneDoNotStayPending(t *testing.T) {
 	browsertest.Eventually(t, "no open request", pending(0))
 
 	// Some of these are gone before the browser can be asked what they were.
-	evalJSON(t, w.s, `self.shared = Array.from({length: 20}, (_, i) => new SharedWorker('/missing.js?' + i));
-		await Promise.all(shared.map(one => new Promise(done => one.onerror = done))); 0`)
+	evalJSON(t, w.s, "self.shared = Array.from({length: 20}, (_, i) => new SharedWorker('/missing.js?' + i)); 0")
 	browsertest.Eventually(t, "the shared workers' scripts", func() bool { return strings.Count(w.network(actions.NetworkInput{}), "unseen") == 20 })
-	mentions(t, w.console(actions.ConsoleInput{}), "Failed to fetch a worker script")
+	browsertest.Eventually(t, "their error", func() bool { return w.console(actions.ConsoleInput{Filter: "Failed to fetch a worker script"}) != "" })
 }
 
 func TestRoutes(t *testing.T) {
