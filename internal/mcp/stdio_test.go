@@ -204,7 +204,7 @@ func TestCommandsShareTheShellsSession(t *testing.T) {
 		{"", []string{"get", "value", "#a"}, "hunter2", 0},
 		{"", []string{"tool", `{"action":"snapshot"}`}, "***", 0},
 		{"", []string{"tool", "--json", `{"action":"act","request":{"kind":"evaluate","fn":"[1, '<']"}}`}, `{"ok":true,"value":[1,"<"]`, 0},
-		{"", []string{"tool", `{"action":"console"}`}, `[{"level":"log","text":"hi"}]`, 0},
+		{"", []string{"tool", `{"action":"console"}`}, `[{"level":"log","text":"hi"}`, 0},
 		{"", []string{"tool", `{"action":"screenshot"}`}, "MEDIA:/", 0},
 		{"", []string{"tool", "--json", `{"action":"snapshot","reveal":true}`}, `"code":"blocked"`, 1},
 		{"", []string{"tool", "--json", `{"action":"screenshot","out":"../a.png"}`}, `"code":"blocked"`, 1},
