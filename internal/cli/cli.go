@@ -5,10 +5,12 @@ import (
 	"context"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/vera-browser/vera-browser/actions"
 	"github.com/vera-browser/vera-browser/internal/daemon"
 	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/shortcut"
 )
 
 const program = "vera-browser"
@@ -46,9 +48,12 @@ type options struct {
 // config is the session's settings.
 func (inv *invocation) config() actions.Config { return inv.env.With(inv.flags) }
 
+// catalog is kept, since a session's process parses line after line.
+var catalog = sync.OnceValue(actions.Catalog)
+
 func commands() []command {
 	var all []command
-	for _, op := range actions.Catalog() {
+	for _, op := range catalog() {
 		all = append(all, command{Operation: op})
 	}
 	return slices.Concat(all, []command{sessionsCommand(), batchCommand()}, serveCommands(), []command{completionCommand()})
@@ -63,21 +68,22 @@ func Main(ctx context.Context, args []string, process Process) int {
 		return complete(args[1:], process.Stdout)
 	}
 	inv := &invocation{Process: process}
-	return inv.print(inv.execute(ctx, args))
-}
-
-func (inv *invocation) execute(ctx context.Context, args []string) daemon.Reply {
 	shown, err := inv.parse(args)
 	switch {
 	case err != nil:
-		return failure(err)
+		return inv.print(failure(err))
 	case shown != "":
 		inv.JSON = false
-		return daemon.Reply{Body: []byte(shown)}
+		return inv.print(daemon.Reply{Body: []byte(shown)})
 	case inv.run != nil:
-		return inv.run(ctx, inv)
+		return inv.print(inv.run(ctx, inv))
 	}
-	return inv.dispatch(ctx)
+	if waiting := shortcut.Unanswered(); waiting != nil && inv.takesShortcut() {
+		if status, finished := inv.finishShortcut(ctx, waiting); finished {
+			return status
+		}
+	}
+	return inv.print(inv.dispatch(ctx))
 }
 
 func failure(err error) daemon.Reply {
@@ -90,7 +96,7 @@ func failure(err error) daemon.Reply {
 // serveSession is the background process. Its starter waits for stdout to close, and takes anything on it as a complaint.
 func serveSession(ctx context.Context, place daemon.Place, process Process) int {
 	complaints := process.Stdout
-	err := daemon.Serve(ctx, place, func() {
+	err := daemon.Serve(ctx, place, interpreter(place), func() {
 		complaints = process.Stderr
 		if stdout, ok := process.Stdout.(io.Closer); ok {
 			_ = stdout.Close()

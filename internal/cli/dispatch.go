@@ -54,21 +54,30 @@ func (inv *invocation) place() (daemon.Place, error) {
 }
 
 func (inv *invocation) send(ctx context.Context, place daemon.Place, caller actions.Caller) (daemon.Reply, error) {
-	input, err := json.Marshal(inv.input)
+	request, err := inv.request(caller)
 	if err != nil {
 		return failure(err), err
 	}
-	if timeout := inv.TimeoutOf(inv.input); timeout > 0 || inv.Name == "status" {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout+answerMargin)
-		defer cancel()
-	}
-	request := daemon.Request{Operation: inv.Name, Input: input, Caller: caller, Flags: inv.flags, Env: inv.env, JSON: inv.JSON}
+	ctx, cancel := inv.awaitingAnswer(ctx)
+	defer cancel()
 	reply, err := place.Send(ctx, request, inv.Scope == actions.StartsSession)
 	if err != nil {
 		reply.Err = fault.From(err)
 	}
 	return reply, err
+}
+
+func (inv *invocation) request(caller actions.Caller) (daemon.Request, error) {
+	input, err := json.Marshal(inv.input)
+	return daemon.Request{Operation: inv.Name, Input: input, Caller: caller, Flags: inv.flags, Env: inv.env, JSON: inv.JSON}, err
+}
+
+// awaitingAnswer bounds the wait for the session's process.
+func (inv *invocation) awaitingAnswer(ctx context.Context) (context.Context, context.CancelFunc) {
+	if timeout := inv.TimeoutOf(inv.input); timeout > 0 || inv.Name == "status" {
+		return context.WithTimeout(ctx, timeout+answerMargin)
+	}
+	return context.WithCancel(ctx)
 }
 
 func (inv *invocation) askStatus(ctx context.Context, place daemon.Place) (status actions.StatusResult, err error) {

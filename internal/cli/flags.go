@@ -4,6 +4,7 @@ import (
 	"flag"
 	"io"
 	"os"
+	"slices"
 
 	urfave "github.com/urfave/cli/v2"
 
@@ -56,7 +57,7 @@ func (inv *invocation) setFlags(groups []flagGroup, args []string) error {
 	var flags []actions.Field
 	for _, group := range groups {
 		for _, f := range group.fields {
-			if f.Flag != "" && owners[f.Flag] == nil {
+			if owners[f.Flag] == nil && slices.ContainsFunc(args, func(arg string) bool { name, _, _ := flagName(arg); return name == f.Flag }) {
 				owners[f.Flag], flags = group.into, append(flags, f)
 			}
 		}
@@ -72,8 +73,8 @@ func (inv *invocation) setFlags(groups []flagGroup, args []string) error {
 				if given = (flagValues{parsed.String(f.Flag)}); f.IsList() {
 					given = *parsed.Generic(f.Flag).(*flagValues)
 				}
-			} else if fromEnv := os.Getenv(f.Env); fromEnv != "" && group.into != &inv.flags && f.Value(group.into).IsZero() {
-				given = flagValues{fromEnv}
+			} else if f.Env != "" && group.into != &inv.flags && os.Getenv(f.Env) != "" && f.Value(group.into).IsZero() {
+				given = flagValues{os.Getenv(f.Env)}
 			}
 			for _, word := range given {
 				if err := f.Set(group.into, word); err != nil {

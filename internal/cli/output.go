@@ -30,8 +30,7 @@ func (inv *invocation) print(reply daemon.Reply) int {
 		if exact := inv.JSON || inv.Operation != nil && inv.Verbatim; !exact || isTerminal(inv.Stdout) {
 			body = harmless(body)
 		}
-		if _, err := inv.Stdout.Write(append(body, '\n')); err != nil {
-			_, _ = fmt.Fprintf(inv.Stderr, "%s: cannot write the result: %v\n", program, err)
+		if !inv.write(append(body, '\n')) {
 			return 1
 		}
 	} else if reply.Err == nil && inv.Operation != nil && inv.Verbatim {
@@ -47,6 +46,16 @@ func (inv *invocation) print(reply daemon.Reply) int {
 		return 2
 	}
 	return 1
+}
+
+// write reports whether the result has reached stdout, and says why where it has not.
+func (inv *invocation) write(result []byte) bool {
+	_, err := inv.Stdout.Write(result)
+	if err != nil && len(result) > 0 {
+		_, _ = fmt.Fprintf(inv.Stderr, "%s: cannot write the result: %v\n", program, err)
+		return false
+	}
+	return true
 }
 
 func (inv *invocation) printRemarks(reply daemon.Reply) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/vera-browser/vera-browser/actions"
 	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/shortcut"
 )
 
 const (
@@ -28,6 +29,8 @@ const (
 type server struct {
 	place      Place
 	build      string
+	origin     string
+	interpret  Interpreter
 	listener   *net.UnixListener
 	idle       *time.Timer
 	idleFor    time.Duration
@@ -43,11 +46,11 @@ type server struct {
 
 // Serve holds a session until it is closed, has been idle for 30 minutes, or ctx ends.
 // It calls ready once it listens. Where another process has the session, it returns at once.
-func Serve(ctx context.Context, place Place, ready func()) error {
-	return serve(ctx, place, ready, idleLimit)
+func Serve(ctx context.Context, place Place, interpret Interpreter, ready func()) error {
+	return serve(ctx, place, interpret, ready, idleLimit)
 }
 
-func serve(ctx context.Context, place Place, ready func(), idleFor time.Duration) error {
+func serve(ctx context.Context, place Place, interpret Interpreter, ready func(), idleFor time.Duration) error {
 	lock := flock.New(place.file(".lock"))
 	if ours, err := lock.TryLock(); err != nil || !ours {
 		return err
@@ -66,6 +69,7 @@ func serve(ctx context.Context, place Place, ready func(), idleFor time.Duration
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s := &server{place: place, build: buildID(), listener: listener, idleFor: idleFor, idle: time.AfterFunc(firstCallLimit, cancel)}
+	s.origin, s.interpret = shortcut.Origin(), interpret
 	s.operations = map[string]*actions.Operation{}
 	for _, op := range actions.Catalog() {
 		s.operations[op.Name] = op
@@ -109,15 +113,28 @@ func (s *server) answer(ctx context.Context, conn net.Conn) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now().Add(time.Second)) })()
-	var request Request
-	line, err := bufio.NewReader(conn).ReadBytes('\n')
-	if err != nil || json.Unmarshal(line, &request) != nil {
+	cancelOnHangUp := func() {
+		_, _ = conn.Read(make([]byte, 1))
+		cancel()
+	}
+	reader := bufio.NewReader(conn)
+	head, err := reader.ReadBytes('\n')
+	if err != nil {
 		return
 	}
-	go func() {
-		_, _ = conn.Read(make([]byte, 1)) // It returns when the caller has gone.
-		cancel()
-	}()
+	var request Request
+	if head[0] == shortcut.Mark {
+		if line, ok := readLine(head, reader); ok {
+			go cancelOnHangUp()
+			s.answerLine(ctx, conn, line)
+		}
+	} else if json.Unmarshal(head, &request) == nil {
+		go cancelOnHangUp()
+		s.answerRequest(ctx, conn, request)
+	}
+}
+
+func (s *server) answerRequest(ctx context.Context, conn net.Conn, request Request) {
 	var writing sync.Mutex
 	send := func(reply Reply) {
 		writing.Lock()

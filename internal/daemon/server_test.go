@@ -25,7 +25,7 @@ func serveHere(t *testing.T, idleFor time.Duration) (place Place, ended <-chan e
 		t.Fatal(err)
 	}
 	ready, done := make(chan struct{}), make(chan error, 1)
-	go func() { done <- serve(t.Context(), place, func() { close(ready) }, idleFor); close(done) }()
+	go func() { done <- serve(t.Context(), place, nil, func() { close(ready) }, idleFor); close(done) }()
 	<-ready
 	t.Cleanup(func() { <-done })
 	return place, done
