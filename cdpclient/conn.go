@@ -25,12 +25,15 @@ type ProtocolError = rpcc.ResponseError
 // ErrDetached fails the calls of a session whose target has gone.
 var ErrDetached = errors.New("the page, frame or worker has gone")
 
+// batchBytes is small, so that a call does not wait in a blocked write after its context has ended.
+const batchBytes = 16 << 10
+
 var trace = func(string, []byte) {}
 
 // transport carries whole messages: a WebSocket, or a local Chrome's pipes.
 type transport interface {
 	read() ([]byte, error)
-	write([]byte) error
+	write(messages [][]byte) error
 	close() error
 }
 
@@ -137,18 +140,30 @@ func (c *Conn) writeLoop() {
 		calls := c.unsent
 		c.unsent = nil
 		c.mu.Unlock()
-		for _, call := range calls {
-			message := call.message
-			call.message = nil
-			trace(">", message)
-			if err := call.stillWanted(); err != nil {
-				c.finish(call.id, nil, err)
-			} else if err := c.wire.write(message); err != nil {
+		for len(calls) > 0 {
+			var messages [][]byte
+			messages, calls = c.nextBatch(calls)
+			if err := c.wire.write(messages); err != nil {
 				c.broke(err)
 				return
 			}
 		}
 	}
+}
+
+// nextBatch takes the calls that are to share a write, less those that are no longer wanted.
+func (c *Conn) nextBatch(calls []*Call) (messages [][]byte, rest []*Call) {
+	for size := 0; len(calls) > 0 && (size == 0 || size+len(calls[0].message) <= batchBytes); calls = calls[1:] {
+		call, message := calls[0], calls[0].message
+		call.message = nil
+		if err := call.stillWanted(); err != nil {
+			c.finish(call.id, nil, err)
+			continue
+		}
+		trace(">", message)
+		messages, size = append(messages, message), size+len(message)
+	}
+	return messages, calls
 }
 
 func (c *Conn) readLoop() {

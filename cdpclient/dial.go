@@ -33,7 +33,7 @@ type dialer struct {
 func (a Address) Dial(ctx context.Context, header http.Header, passed func(Stage)) (*Conn, error) {
 	d := &dialer{Address: a, header: a.requestHeader(header)}
 	path := a.Endpoint.path
-	var socket *websocket.Conn
+	var socket socketTransport
 	for _, step := range []struct {
 		stage Stage
 		run   func() error
@@ -51,7 +51,7 @@ func (a Address) Dial(ctx context.Context, header http.Header, passed func(Stage
 		}
 	}
 	link := Link{Name: a.String(), Endpoint: a.Endpoint, Local: addrPort(d.tcp.LocalAddr()), Remote: addrPort(d.tcp.RemoteAddr())}
-	return newConn(socketTransport{socket}, link), nil
+	return newConn(socket, link), nil
 }
 
 func (a Address) requestHeader(extra http.Header) http.Header {
@@ -157,22 +157,23 @@ func (d *dialer) discover(ctx context.Context) (string, error) {
 	return advertised.EscapedPath(), nil
 }
 
-func (d *dialer) upgrade(ctx context.Context, path string) (*websocket.Conn, error) {
+func (d *dialer) upgrade(ctx context.Context, path string) (socketTransport, error) {
 	if d.tcp == nil {
 		if err := d.connect(ctx); err != nil {
-			return nil, err
+			return socketTransport{}, err
 		}
 	}
 	defer d.interruptible(ctx)()
+	line := &gatheringConn{Conn: d.tcp}
 	upgrader := websocket.Dialer{
-		NetDial:        func(string, string) (net.Conn, error) { return d.tcp, nil },
+		NetDial:        func(string, string) (net.Conn, error) { return line, nil },
 		ReadBufferSize: socketBufferBytes, WriteBufferSize: socketBufferBytes,
 	}
 	socket, response, err := upgrader.Dial(d.url("ws", path), d.header) //nolint:bodyclose // it is a buffer
 	if errors.Is(err, websocket.ErrBadHandshake) {
-		return nil, statusError{response.StatusCode}
+		err = statusError{response.StatusCode}
 	}
-	return socket, err
+	return socketTransport{socket, line}, err
 }
 
 // url has a plain scheme also under TLS, which connect has set up already.
@@ -187,25 +188,4 @@ func (d *dialer) url(scheme, path string) string {
 func addrPort(address net.Addr) netip.AddrPort {
 	both, _ := netip.ParseAddrPort(address.String())
 	return netip.AddrPortFrom(both.Addr().Unmap(), both.Port())
-}
-
-type socketTransport struct{ socket *websocket.Conn }
-
-func (t socketTransport) read() ([]byte, error) {
-	_, message, err := t.socket.ReadMessage()
-	if websocket.IsCloseError(err, websocket.CloseAbnormalClosure) {
-		err = errors.New("it closed the connection")
-	}
-	return message, err
-}
-
-func (t socketTransport) write(message []byte) error {
-	return t.socket.WriteMessage(websocket.TextMessage, message)
-}
-
-func (t socketTransport) close() error {
-	if err := t.socket.Close(); !errors.Is(err, net.ErrClosed) {
-		return err
-	}
-	return nil
 }

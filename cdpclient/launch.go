@@ -2,6 +2,7 @@ package cdpclient
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -131,8 +132,8 @@ func (c *localChrome) read() ([]byte, error) {
 	return message[:len(message)-1], nil
 }
 
-func (c *localChrome) write(message []byte) error {
-	_, err := c.toChrome.Write(append(message, 0))
+func (c *localChrome) write(messages [][]byte) error {
+	_, err := c.toChrome.Write(bytes.Join(append(messages, nil), []byte{0}))
 	return err
 }
 
