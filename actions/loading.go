@@ -44,7 +44,7 @@ func (c *call) wait(ctx context.Context, tab *page.Tab, waiting Waiting, move fu
 	if err != nil {
 		return err
 	}
-	wait := page.Wait{Until: page.Until(waiting.WaitUntil), Limit: c.settleLimit()}
+	wait := page.Wait{Until: page.Until(waiting.WaitUntil), Limit: c.settleLimit(), GoesOn: !plan.IsZero()}
 	if !plan.IsZero() {
 		wait.Until = cmp.Or(wait.Until, page.DOMContentLoaded)
 	}

@@ -92,11 +92,10 @@ func (c *call) open(ctx context.Context, in *OpenInput, inNewTab bool) (PageResu
 	}
 	hasNoTab := func() bool { return c.Tab == "" && c.currentTab(browser.Tabs()) == nil }
 	if hasNoTab() {
-		done, err := c.s.opening.take(ctx)
-		if err != nil {
+		if err := c.s.opening.Acquire(ctx, 1); err != nil {
 			return PageResult{}, err
 		}
-		defer done()
+		defer c.s.opening.Release(1)
 	}
 	var tab *page.Tab
 	if inNewTab || hasNoTab() {
@@ -149,8 +148,11 @@ func (c *call) move(ctx context.Context, tab *page.Tab, navigate tabWork) (resul
 	err = c.hold(ctx, tab, func(ctx context.Context, tab *page.Tab) error {
 		var condition page.Condition
 		err := navigate(ctx, tab)
-		for again := err == nil; again; again = errors.Is(err, page.ErrDocumentGone) && tab.Err() == nil {
-			condition, err = tab.Inspect(ctx)
+		if err == nil {
+			condition, err = tab.Arrival(ctx)()
+			for errors.Is(err, page.ErrDocumentGone) && tab.Err() == nil {
+				condition, err = tab.Inspect(ctx)
+			}
 		}
 		if err != nil && !dialogOpened(ctx) {
 			return err

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/interact"
@@ -24,9 +26,9 @@ type Session struct {
 	reach  reach
 	logins logins
 	// starting is taken while the session connects or stops.
-	starting turns
+	starting *semaphore.Weighted
 	// opening is taken by an open that finds no tab, so that two at once make one.
-	opening turns
+	opening *semaphore.Weighted
 
 	mu        sync.Mutex // guards the rest
 	cfg       Config
@@ -44,7 +46,7 @@ type Session struct {
 // New returns a session. It connects, or launches a Chrome, when a call first needs the browser.
 func New(cfg Config) *Session {
 	invalid := cfg.Check()
-	return &Session{cfg: cfg, invalid: invalid, starting: make(turns, 1), opening: make(turns, 1)}
+	return &Session{cfg: cfg, invalid: invalid, starting: semaphore.NewWeighted(1), opening: semaphore.NewWeighted(1)}
 }
 
 func locked[T any](s *Session, get func() T) T {
@@ -71,27 +73,14 @@ func (s *Session) Running() bool {
 	return locked(s, func() bool { return s.browser != nil || s.orphaned })
 }
 
-// turns is a lock whose wait can be given up. Its capacity is 1.
-type turns chan struct{}
-
-func (t turns) take(ctx context.Context) (done func(), err error) {
-	select {
-	case t <- struct{}{}:
-		return func() { <-t }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
 // start returns the session's context, and makes one where there is none or it is lost.
 // A new one comes with a first tab of that kind and emulation, which newTab hands out.
 func (c *call) start(ctx context.Context, kind page.Kind, emulation page.Emulation) (*page.Context, error) {
 	s := c.s
-	done, err := s.starting.take(ctx)
-	if err != nil {
+	if err := s.starting.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer done()
+	defer s.starting.Release(1)
 	old := s.context()
 	if old != nil && s.answers(ctx, old.Conn()) {
 		return old, nil
@@ -126,11 +115,10 @@ func (s *Session) connect(ctx context.Context) (*cdpclient.Conn, error) {
 	cfg := s.config()
 	// On the browser's own network a context holds every new target, so it needs the connection to itself.
 	if s.owner != nil && cfg.BrowserURL == "" && cfg.Network != "browser" {
-		done, err := s.owner.starting.take(ctx)
-		if err != nil {
+		if err := s.owner.starting.Acquire(ctx, 1); err != nil {
 			return nil, err
 		}
-		defer done()
+		defer s.owner.starting.Release(1)
 		conn, err := s.owner.connect(ctx)
 		if err == nil {
 			s.owner.keep(conn)
@@ -185,8 +173,8 @@ func (s *Session) stop(ctx context.Context, c *call) error {
 	c.saveUnfinished(ctx, s.context())
 	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
 	defer cancel()
-	if done, err := s.starting.take(ctx); err == nil {
-		defer done()
+	if s.starting.Acquire(ctx, 1) == nil {
+		defer s.starting.Release(1)
 	}
 	err := s.logins.close(ctx, c)
 	s.dropContext()

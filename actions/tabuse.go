@@ -121,7 +121,7 @@ func (c *call) observe(ctx context.Context, visit Visit, work tabWork) error {
 			return err
 		}
 		// Asked now and heard later, the question costs no round trip.
-		inspected := tab.StartInspect(ctx)
+		inspected := tab.Arrival(ctx)
 		err := work(ctx, tab)
 		if condition, unknown := inspected(); unknown == nil && visit.WaitUntil != string(page.Commit) {
 			c.noteCondition(tab, condition)

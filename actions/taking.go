@@ -49,11 +49,10 @@ func startTaking[Work discardable](ctx context.Context, c *call, command, doing,
 }
 
 func (c *call) needTab(ctx context.Context) error {
-	done, err := c.s.opening.take(ctx)
-	if err != nil {
+	if err := c.s.opening.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer done()
+	defer c.s.opening.Release(1)
 	if browser := c.s.context(); c.s.lost() || c.Tab != "" || browser != nil && c.currentTab(browser.Tabs()) != nil {
 		return nil
 	}

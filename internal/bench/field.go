@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,8 +19,6 @@ import (
 )
 
 const (
-	// breather lets the last contender's browser finish tidying up before the next is timed.
-	breather = 40 * time.Millisecond
 	// From slowTurn three turns are enough, and from verySlowTurn the first, which then needs no warming up.
 	slowTurn     = time.Second
 	verySlowTurn = 4 * time.Second
@@ -135,7 +134,7 @@ func (f *field) race(ctx context.Context, w work, page, url string) map[string]*
 				scores[e.name] = &score{}
 			}
 			if s := scores[e.name]; s.wantsMore() {
-				e.takeTurn(ctx, w, turn{URL: url, N: n, Out: filepath.Join(f.scratch, "out")}, s)
+				e.takeTurn(ctx, w, turn{URL: url, N: n, Out: filepath.Join(f.scratch, "out")}, s, f.pause)
 			}
 		}
 	}
@@ -150,7 +149,7 @@ func (f *field) race(ctx context.Context, w work, page, url string) map[string]*
 	return scores
 }
 
-func (e *entrant) takeTurn(ctx context.Context, w work, t turn, s *score) {
+func (e *entrant) takeTurn(ctx context.Context, w work, t turn, s *score, pause time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, turnLimit)
 	defer cancel()
 	wanted := t.URL
@@ -172,5 +171,6 @@ func (e *entrant) takeTurn(ctx context.Context, w work, t turn, s *score) {
 	if t.N > 0 || took >= verySlowTurn {
 		s.times = append(s.times, took)
 	}
-	<-time.After(breather + min(took/2, 200*time.Millisecond))
+	// The browser gets time to tidy up. The random part keeps turns from locking onto its frame clock.
+	<-time.After(pause + rand.N(time.Second/60) + min(took/2, 200*time.Millisecond))
 }

@@ -19,7 +19,7 @@ import (
 type settings struct {
 	binary, empty, modules, scratch string
 	turns                           int
-	delay                           time.Duration
+	delay, pause                    time.Duration
 	rows, pages                     *regexp.Regexp
 	who                             []string
 }
@@ -31,6 +31,7 @@ func main() {
 	flag.StringVar(&s.modules, "modules", "", "the node_modules folder that holds the peers")
 	flag.IntVar(&s.turns, "turns", 9, "timed turns a row, after one to warm up")
 	flag.DurationVar(&s.delay, "delay", 0, "the round trip to add to each CDP link")
+	flag.DurationVar(&s.pause, "pause", 30*time.Millisecond, "the least rest after each turn")
 	rows := flag.String("rows", "", "only the work that matches this pattern")
 	pages := flag.String("pages", "", "only the pages that match this pattern")
 	who := flag.String("who", "", "only these contenders, with commas: "+strings.Join(columns, ","))

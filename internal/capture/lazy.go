@@ -29,6 +29,8 @@ type survey struct {
 	PaneHeight, PictureArea            float64
 	PanesCut                           int
 	Loading, Scripted, Framed, Fragile bool
+	// Edited says that the page has been changed for its picture.
+	Edited bool
 
 	observesScroll, observesSize bool
 }

@@ -87,21 +87,33 @@ func (r *Recorder) Masked(text string) string {
 	return r.Mask.Text(locate.Printable(text))
 }
 
-// Settle waits for the page's reaction. It then asks what the page says, so that the answer shares
-// a round trip with whatever the action reads back.
-func (r *Recorder) Settle(ctx context.Context, painted bool) error {
+func (r *Recorder) whatIsSaid() (questions []*page.Question) {
+	for _, frame := range r.frames {
+		questions = append(questions, frame.Question(script, "newNotices"))
+	}
+	return questions
+}
+
+// Expect sends a Settle with these questions ahead of the input that ends with the cue.
+func (r *Recorder) Expect(ctx context.Context, cue page.Cue, questions ...*page.Question) (cancel func()) {
+	return r.Activity.Expect(ctx, cue, append(r.whatIsSaid(), questions...)...)
+}
+
+// Settle waits for the page's reaction. It then asks what the page says, and the action's own questions.
+func (r *Recorder) Settle(ctx context.Context, painted bool, questions ...*page.Question) error {
 	limit := r.Limit
 	if r.Unsettled != nil {
 		limit = min(limit, time.Second) // An action of many steps does not sit out the same request at each.
 	}
 	r.Activity.Painted, r.answers = painted, nil
-	unsettled, err := r.Activity.Settle(ctx, limit)
+	said := r.whatIsSaid()
+	unsettled, err := r.Activity.Settle(ctx, limit, slices.Concat(said, questions)...)
 	if r.Unsettled == nil || unsettled == nil {
 		r.Unsettled = unsettled
 	}
 	if err == nil && !r.tab.Navigating() {
-		for _, frame := range r.frames {
-			r.answers = append(r.answers, frame.Start(ctx, script, "newNotices"))
+		for _, question := range said {
+			r.answers = append(r.answers, question.Ask(ctx))
 		}
 	}
 	return err

@@ -45,8 +45,10 @@ func Prepare(target *page.Target) { target.RunFirst(gateSource) }
 type Witness interface {
 	// Include makes it follow a frame as well as the top one.
 	Include(ctx context.Context, frame *page.Frame)
-	// Settle waits until the page has reacted; if painted, also for a rendered frame.
-	Settle(ctx context.Context, painted bool) error
+	// Settle waits until the page has reacted; if painted, also for a rendered frame. It then asks the questions.
+	Settle(ctx context.Context, painted bool, questions ...*page.Question) error
+	// Expect sends a Settle with these questions ahead of the input that ends with the cue.
+	Expect(ctx context.Context, cue page.Cue, questions ...*page.Question) (cancel func())
 	// Conceal keeps a secret out of its report.
 	Conceal(secret string)
 }
@@ -68,15 +70,26 @@ type Actor struct {
 	// Unfinished says how far an action of several steps has come, while some are left.
 	Unfinished string
 
-	sent      int // the gestures that have reached the page, or may have
-	unsettled bool
-	painted   bool
-	touched   []locate.Element
-	guarded   []*page.Frame // the element's first
+	sent           int // the gestures that have reached the page, or may have
+	unsettled      bool
+	painted        bool
+	touched        []locate.Element
+	cancelExpected func()
+	readBack       readBack
+	guarded        []*page.Frame // the element's first
 }
 
 // Changed records that the page has been acted on, and must be given time to react.
-func (a *Actor) Changed() { a.sent, a.unsettled = a.sent+1, true }
+func (a *Actor) Changed() {
+	a.sent, a.unsettled = a.sent+1, true
+	a.forgetExpected()
+}
+
+func (a *Actor) forgetExpected() {
+	if a.cancelExpected != nil {
+		a.cancelExpected()
+	}
+}
 
 // Sent reports whether anything has been done to the page.
 func (a *Actor) Sent() bool { return a.sent > 0 }
@@ -88,14 +101,23 @@ func (a *Actor) Settle(ctx context.Context) error {
 	}
 	painted := a.painted
 	a.unsettled, a.painted = false, false
-	err := a.Witness.Settle(ctx, painted)
+	err := a.Witness.Settle(ctx, painted, a.questions()...)
 	if err == nil && !a.Tab.Navigating() {
-		for _, element := range a.touched {
-			element.KeepRef(ctx)
-		}
 		a.touched = nil
 	}
 	return err
+}
+
+// questions are for the page once it has settled.
+func (a *Actor) questions() (questions []*page.Question) {
+	for _, element := range a.touched {
+		questions = append(questions, element.KeepRef())
+	}
+	if read := &a.readBack; read.function != "" {
+		read.question, read.after = read.element.Question(script(), read.function), a.sent
+		questions = append(questions, read.question)
+	}
+	return questions
 }
 
 // begin records the element that input is about to go to.

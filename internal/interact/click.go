@@ -7,6 +7,7 @@ import (
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/input"
+	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/target"
 )
 
@@ -48,9 +49,9 @@ func (a *Actor) Click(ctx context.Context, plan target.Plan, click Click) error 
 		}
 		var v verdict
 		if taps {
-			v, err = a.deliver(ctx, tapDelay, func() error { return a.tap(ctx, s.Spot, click) })
+			v, err = a.deliver(ctx, delivery{owed: tapDelay}, func() error { return a.tap(ctx, s.Spot, click) })
 		} else {
-			v, err = a.deliver(ctx, 0, func() error { return a.clickAt(ctx, s.Spot, click) })
+			v, err = a.deliver(ctx, delivery{cue: click.cue()}, func() error { return a.clickAt(ctx, s.Spot, click) })
 		}
 		switch {
 		case err != nil || v.Outcome == landed:
@@ -80,6 +81,14 @@ func (a *Actor) Click(ctx context.Context, plan target.Plan, click Click) error 
 		return fault.New(fault.NoEffect, "the click was sent, but %s did not get it", s.element).
 			WithHint("it is disabled, or a frame came between; take a `snapshot` before trying again")
 	})
+}
+
+// cue is set for a plain click, whose last event is the click itself.
+func (c Click) cue() (cue page.Cue) {
+	if c.Button == input.Left && c.Count == 1 && c.Delay == 0 && len(c.Modifiers) == 0 {
+		return page.ClickCue
+	}
+	return cue
 }
 
 func (c Click) verb(taps bool) string {

@@ -56,16 +56,21 @@ func (a *Actor) inspect(ctx context.Context, plan target.Plan) (c control, err e
 
 // reread calls a page function on a control after the page has reacted, or on the twin that has taken its place.
 // It reports false, with a note, where the control has gone, as when a choice loads another page.
-func (a *Actor) reread(ctx context.Context, c control, function string, out any, args ...any) (found bool, err error) {
+func (a *Actor) reread(ctx context.Context, c control, function string, out any) (found bool, err error) {
 	staying, cancel := a.Tab.WhileStaying(ctx)
 	defer cancel()
-	err = c.element.Call(staying, script(), function, out, args...)
+	question := c.element.Question(script(), function)
+	if early := a.readBack; early.question != nil && early.after == a.sent && early.element == c.element && early.function == function {
+		question = early.question
+	}
+	a.readBack = readBack{}
+	err = locate.Answer(staying, question, out)
 	found = err == nil
 	if errors.Is(err, locate.ErrGone) && c.plan.Ref() == 0 && c.element.Frame.Document() == c.document {
 		var name string
 		// After a list has changed, the same target may well stand for the next row.
 		if _, err = locate.Peek(staying, a.Tab, c.plan, script(), "nameOfControl", &name); err == nil && name == c.element.Role+" "+c.element.Name {
-			found, err = locate.Peek(staying, a.Tab, c.plan, script(), function, out, args...)
+			found, err = locate.Peek(staying, a.Tab, c.plan, script(), function, out)
 		}
 	}
 	if found {
@@ -111,6 +116,14 @@ func (a *Actor) echo(value string, secret bool) string {
 
 func (a *Actor) record(element locate.Element, value string, reformatted bool) {
 	a.Fields = append(a.Fields, Field{Ref: element.Ref(), Element: element.String(), Value: value, Reformatted: reformatted})
+}
+
+// readBack is what a check is going to reread. It is asked as the page settles.
+type readBack struct {
+	element  locate.Element
+	function string
+	question *page.Question
+	after    int // that many gestures
 }
 
 // check reads a control back once the page has settled, and fails unless it holds what was meant.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/input"
+	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/target"
 )
 
@@ -20,7 +21,7 @@ func (a *Actor) Fill(ctx context.Context, plan target.Plan, text string, force b
 
 func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force bool) (check, error) {
 	text = withPlainLineEnds(text)
-	before, err := a.withFocus(ctx, plan, keyRequest{Purpose: "replace", Text: text, Force: force}, "filled", func(c control) error {
+	before, err := a.withFocus(ctx, plan, keyRequest{Purpose: "replace", Text: text, Force: force, cue: page.InsertedCue}, "filled", func(c control) error {
 		if c.Kind == slider {
 			return a.slide(ctx, c, text)
 		}

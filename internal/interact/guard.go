@@ -15,6 +15,8 @@ type verdict struct {
 	Clicks  int
 	// Stirred means that the DOM has changed since the press.
 	Hovered, Stirred bool
+	// Lifted means that the guard is down, as it takes itself down after a plain success.
+	Lifted bool
 }
 
 // The outcomes; js/guard.js gives their meanings.
@@ -37,9 +39,19 @@ func (a *Actor) dropGuards() (ended []*page.Pending) {
 	return ended
 }
 
+// verdictLag is how long a verdict that has been reached may come after the input's acknowledgement.
+const verdictLag = 2 * time.Millisecond
+
+// delivery is what is known of how a gesture ends.
+type delivery struct {
+	// cue is its last event.
+	cue page.Cue
+	// owed is how long the browser may take over events after it has acknowledged the input, as for a tap.
+	owed time.Duration
+}
+
 // deliver sends a gesture and returns the guard's verdict on it, which normally costs no round trip of its own.
-// Where the browser may still owe events after it has acknowledged the input, as for a tap, they get that long to come.
-func (a *Actor) deliver(ctx context.Context, owed time.Duration, send func() error) (verdict, error) {
+func (a *Actor) deliver(ctx context.Context, how delivery, send func() error) (verdict, error) {
 	if err := ctx.Err(); err != nil {
 		return verdict{}, err
 	}
@@ -48,7 +60,9 @@ func (a *Actor) deliver(ctx context.Context, owed time.Duration, send func() err
 		awaited = a.guarded[0].Start(ctx, script(), "awaitGesture")
 	}
 	sent, unsettled := a.sent, a.unsettled
-	a.Changed()
+	if a.Changed(); how.cue != "" && a.cancelExpected == nil && sent == 0 {
+		a.cancelExpected = a.Witness.Expect(ctx, how.cue, a.questions()...)
+	}
 	err := send()
 	if err == nil {
 		err = a.Device.Flush(ctx)
@@ -58,10 +72,11 @@ func (a *Actor) deliver(ctx context.Context, owed time.Duration, send func() err
 	}
 	staying, cancel := a.Tab.WhileStaying(ctx)
 	defer cancel()
-	if owed > 0 {
-		patient, cancel := context.WithTimeout(staying, owed)
-		_ = awaited.Wait(patient, nil) // The verdict is read below.
-		cancel()
+	patient, stop := context.WithTimeout(staying, max(how.owed, verdictLag))
+	var early verdict
+	_ = awaited.Wait(patient, &early) // A failure is met again below.
+	if stop(); early.Lifted && len(a.guarded) == 1 {
+		a.guarded = nil
 	}
 	ended := a.dropGuards()
 	v := verdict{Outcome: landed}
@@ -77,6 +92,9 @@ func (a *Actor) deliver(ctx context.Context, owed time.Duration, send func() err
 	}
 	if err != nil && errors.Is(context.Cause(staying), page.ErrLeaving) {
 		return verdict{Outcome: landed}, nil // Input that was stopped starts no navigation.
+	}
+	if v.Outcome != landed {
+		a.forgetExpected()
 	}
 	if v.Outcome == missed && v.Clicks == 0 {
 		a.sent, a.unsettled = sent, unsettled

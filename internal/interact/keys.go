@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/vera-browser/vera-browser/internal/input"
+	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/target"
 )
 
@@ -16,6 +17,9 @@ type keyRequest struct {
 	Text    string `json:"text"`
 	Force   bool   `json:"force"`
 	Guard   bool   `json:"guard"`
+
+	// cue ends the input, where that goes to a plain field.
+	cue page.Cue
 }
 
 // withFocus gives the plan's control the focus and sends keys to it, again if the focus was taken away before the first.
@@ -37,6 +41,9 @@ func (a *Actor) withFocus(ctx context.Context, plan target.Plan, request keyRequ
 		if c.Control != nil {
 			a.touched = append(a.touched, element)
 		}
+		if request.Purpose != "focus" {
+			a.readBack = readBack{element: c.element, function: "readControl"}
+		}
 		if a.begin(ctx, c.element, verb); c.Kind == whole && request.Purpose == "replace" {
 			return a.callAsInput(func() error { return c.element.Call(ctx, script(), "setWholeValue", nil, request.Text) })
 		} else if !c.Guarded {
@@ -46,7 +53,11 @@ func (a *Actor) withFocus(ctx context.Context, plan target.Plan, request keyRequ
 		if c.Secret {
 			a.Witness.Conceal(request.Text)
 		}
-		v, err := a.deliver(ctx, 0, func() error { return send(c) })
+		var how delivery
+		if request.Purpose == "focus" || request.Text != "" && (c.Kind == oneLine || c.Kind == manyLines) {
+			how.cue = request.cue
+		}
+		v, err := a.deliver(ctx, how, func() error { return send(c) })
 		if err == nil && v.Outcome == missed {
 			return (&obstacle{Why: "loses the focus before it can be typed in"}).of(c.element)
 		}
@@ -97,7 +108,7 @@ func (a *Actor) Press(ctx context.Context, plan target.Plan, chord input.Chord) 
 	if plan.IsZero() {
 		err = a.pressAtFocus(ctx, chord)
 	} else {
-		_, err = a.withFocus(ctx, plan, keyRequest{Purpose: "focus"}, "pressed a key on", func(c control) error {
+		_, err = a.withFocus(ctx, plan, keyRequest{Purpose: "focus", cue: cueOf(chord)}, "pressed a key on", func(c control) error {
 			a.Did = "pressed " + a.keyName(chord, c.Secret) + " on " + c.element.String()
 			a.Device.Press(ctx, chord)
 			return nil
@@ -107,6 +118,14 @@ func (a *Actor) Press(ctx context.Context, plan target.Plan, chord input.Chord) 
 		a.awaitScrollEnd(ctx)
 	}
 	return err
+}
+
+// cueOf returns the event with which a chord's work is over, if there is one.
+func cueOf(chord input.Chord) (cue page.Cue) {
+	if len(chord) == 1 && !chord.Scrolls() {
+		return page.KeyUpCue
+	}
+	return cue
 }
 
 // Submit presses Enter in the field that has just been filled, or in the twin that the plan now finds.

@@ -17,7 +17,7 @@ import (
 // send queues input and waits for the page to take it.
 func (a *Actor) send(ctx context.Context, did string, queue func() error) error {
 	a.Did = did
-	_, err := a.deliver(ctx, 0, queue)
+	_, err := a.deliver(ctx, delivery{}, queue)
 	return err
 }
 
@@ -58,10 +58,12 @@ func (a *Actor) pressAtFocus(ctx context.Context, chord input.Chord) error {
 	if err != nil {
 		return err
 	}
-	return a.send(ctx, "pressed "+a.keyName(chord, r.Secret)+on, func() error {
+	a.Did = "pressed " + a.keyName(chord, r.Secret) + on
+	_, err = a.deliver(ctx, delivery{cue: cueOf(chord)}, func() error {
 		a.Device.Press(ctx, chord)
 		return nil
 	})
+	return err
 }
 
 // SetKey presses a key and keeps it down, or lets it go.

@@ -60,6 +60,7 @@ func (a *Actor) choose(ctx context.Context, plan target.Plan, choice Choice) (ch
 		return nil, fault.New(fault.NotActionable, "%s is no select, combobox, list or radio group", c.element).
 			WithHint("name the control itself, or `click` it and then the option")
 	}
+	a.readBack = readBack{element: c.element, function: "nativeChoiceOf"}
 	return func(ctx context.Context) error {
 		var now nativeChoice
 		if found, err := a.reread(ctx, *c, "nativeChoiceOf", &now); !found {

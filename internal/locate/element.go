@@ -79,20 +79,29 @@ func (e Element) Call(ctx context.Context, script *page.Script, function string,
 
 // Start is Call without the wait. It returns the function that waits for the result.
 func (e Element) Start(ctx context.Context, script *page.Script, function string, args ...any) (wait func(out any) error) {
-	pending := e.Frame.Start(ctx, withOurs(script), "callOnElement", e.Doc, e.ID, function, args)
-	return func(out any) error {
-		var reply struct {
-			Gone   bool
-			Values []json.RawMessage
-		}
-		switch err := pending.Wait(ctx, &reply); {
-		case reply.Gone || errors.Is(err, page.ErrDocumentGone):
-			return ErrGone
-		case err != nil || out == nil:
-			return err
-		}
-		return json.Unmarshal(reply.Values[0], out)
+	question := e.Question(script, function, args...)
+	question.Ask(ctx)
+	return func(out any) error { return Answer(ctx, question, out) }
+}
+
+// Question is Call for later. Answer gives its result.
+func (e Element) Question(script *page.Script, function string, args ...any) *page.Question {
+	return e.Frame.Question(withOurs(script), "callOnElement", e.Doc, e.ID, function, args)
+}
+
+// Answer decodes the result of an element's question into out, which may be nil.
+func Answer(ctx context.Context, question *page.Question, out any) error {
+	var reply struct {
+		Gone   bool
+		Values []json.RawMessage
 	}
+	switch err := question.Ask(ctx).Wait(ctx, &reply); {
+	case reply.Gone || errors.Is(err, page.ErrDocumentGone):
+		return ErrGone
+	case err != nil || out == nil:
+		return err
+	}
+	return json.Unmarshal(reply.Values[0], out)
 }
 
 // Object returns the element in its frame's isolated world. The caller releases it.
@@ -104,13 +113,9 @@ func (e Element) Object(ctx context.Context) (page.Object, error) {
 	return object, err
 }
 
-// KeepRef lets the element keep its ref under the role and name that it has now. Call it once the
-// caller's own action on the element has settled. It does not wait: later calls queue behind it.
-func (e Element) KeepRef(ctx context.Context) {
-	if !e.Frame.Detached() {
-		e.Start(ctx, Script, "keepRef")
-	}
-}
+// KeepRef lets the element keep its ref under the role and name that it has when this is asked:
+// once the caller's own action on it has settled.
+func (e Element) KeepRef() *page.Question { return e.Question(Script, "keepRef") }
 
 // ContentFrame returns the frame that an iframe element shows, or nil where there is none.
 func (e Element) ContentFrame(ctx context.Context) (*page.Frame, error) {

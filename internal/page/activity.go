@@ -13,6 +13,8 @@ type Activity struct {
 	tab    *Tab
 	marks  []*cdpclient.Call
 	before tally
+	// expected is the round that Expect has sent.
+	expected *round
 	// Painted makes Settle wait for a rendered frame, in which scroll and resize events fire.
 	Painted bool
 }

@@ -81,7 +81,9 @@ func (t *Tab) followFrames(target *Target) {
 func (f *Frame) reach(next stage) {
 	if next > f.stage {
 		f.stage = next
-		f.tab.requests.stir()
+		if f.tab.requests.stir(); f.parent == nil {
+			f.tab.requests.stages++
+		}
 	}
 }
 

@@ -18,6 +18,8 @@ type Condition struct {
 	Problem string
 	// Message is the text of a dev server's error overlay or, for a blank page, its first error where that is known.
 	Message string
+	// FitsScreen says that the page does not scroll.
+	FitsScreen bool
 }
 
 // Note is the sentence that tells a user of the problem, or "".
@@ -37,11 +39,29 @@ func (c Condition) Note() string {
 }
 
 // Inspect returns the page's condition.
-func (t *Tab) Inspect(ctx context.Context) (Condition, error) { return t.StartInspect(ctx)() }
+func (t *Tab) Inspect(ctx context.Context) (Condition, error) {
+	return conditionOf(ctx, t.inspection())()
+}
 
-// StartInspect sends the question at once, and returns the function that waits for the answer.
-func (t *Tab) StartInspect(ctx context.Context) func() (Condition, error) {
-	pending := t.main.Start(ctx, inspectScript, "inspectPage")
+// Arrival is Inspect for a navigation that has just ended, which has most often brought the answer with it.
+// It returns the function that waits for that.
+func (t *Tab) Arrival(ctx context.Context) func() (Condition, error) {
+	return conditionOf(ctx, t.arrival)
+}
+
+// ArrivedShort reports whether the page fitted the screen as its navigation ended. It asks nothing.
+func (t *Tab) ArrivedShort(ctx context.Context) bool {
+	if t.arrival == nil || t.arrival.answer == nil || t.arrival.answer.encoded == "" {
+		return false
+	}
+	condition, _ := t.Arrival(ctx)()
+	return condition.FitsScreen
+}
+
+func (t *Tab) inspection() *Question { return t.main.Question(inspectScript, "inspectPage") }
+
+func conditionOf(ctx context.Context, inspection *Question) func() (Condition, error) {
+	pending := inspection.Ask(ctx)
 	return func() (condition Condition, err error) {
 		err = pending.Wait(ctx, &condition)
 		return condition, err

@@ -32,6 +32,8 @@ type Wait struct {
 	Until Until
 	// Limit bounds Settled. The default is DefaultSettleLimit.
 	Limit time.Duration
+	// GoesOn says that the caller waits for more, so that the page is not inspected yet.
+	GoesOn bool
 }
 
 // emptyErrorPage is Chrome's word for an error status with no body, which is still the server's page.
@@ -188,6 +190,10 @@ func (a *Activity) wait(ctx context.Context, wait Wait) (unsettled *Unsettled, e
 	reached := func(wanted stage) error {
 		return t.await(ctx, func() bool { return t.main.stage >= wanted && !t.main.requested && !t.navigating() })
 	}
+	var questions []*Question
+	if t.arrival = t.inspection(); !wait.GoesOn {
+		questions = append(questions, t.arrival)
+	}
 	switch wait.Until {
 	case Commit:
 	case DOMContentLoaded:
@@ -197,7 +203,7 @@ func (a *Activity) wait(ctx context.Context, wait Wait) (unsettled *Unsettled, e
 	case NetworkIdle:
 		err = t.awaitNetworkIdle(ctx)
 	default:
-		unsettled, err = a.Settle(ctx, cmp.Or(wait.Limit, DefaultSettleLimit))
+		unsettled, err = a.Settle(ctx, cmp.Or(wait.Limit, DefaultSettleLimit), questions...)
 		if unsettled != nil {
 			err = t.await(ctx, func() bool { return !t.navigating() })
 		}

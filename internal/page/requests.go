@@ -52,6 +52,8 @@ type requests struct {
 	// stirs counts the events after which the page may change, and stirredAt is the last one's time.
 	stirs     int
 	stirredAt time.Time
+	// stages is how many of the stirs were a step in the top frame's loading.
+	stages int
 	// beatAt is when a heartbeat last ended.
 	beatAt time.Time
 	// notBefore holds the page unsettled for a late script or, for a whole quiet window, for a stream.

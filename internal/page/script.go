@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -24,13 +25,15 @@ type Pending struct {
 	call     *cdpclient.Call
 	installs []*cdpclient.Call
 	err      error
+	encoded  string // the result, where it has come without a call
 }
 
 // Results cross as one string, which is several times faster than the protocol's own encoding.
 // A sync result is not awaited: a frame that may run no scripts never settles a promise.
 const (
-	valueCall = `function (...args) {
-		const encode = value => typeof value === 'string' ? '=' + value : JSON.stringify(value ?? null);
+	encodeResult = `value => typeof value === 'string' ? '=' + value : JSON.stringify(value ?? null)`
+	valueCall    = `function (...args) {
+		const encode = ` + encodeResult + `;
 		const result = %s(...args);
 		return result instanceof Promise ? result.then(encode) : encode(result);
 	}`
@@ -82,6 +85,10 @@ func (w *world) install(script *Script, sent []*cdpclient.Call) []*cdpclient.Cal
 }
 
 func (w *world) call(ctx context.Context, declaration string, args ...any) *cdpclient.Call {
+	// The browser compiles each argument as a script of its own.
+	if len(args) > 1 && !slices.ContainsFunc(args, func(arg any) bool { _, isObject := arg.(Object); return isObject }) {
+		declaration, args = "function (args) { return ("+declaration+")(...args) }", []any{args}
+	}
 	arguments := make([]cdpclient.Params, len(args))
 	for i, arg := range args {
 		if object, ok := arg.(Object); ok {
@@ -97,11 +104,17 @@ func (w *world) call(ctx context.Context, declaration string, args ...any) *cdpc
 
 // Wait decodes the result into out, which may be nil.
 func (p *Pending) Wait(ctx context.Context, out any) error {
-	result, err := p.result(ctx)
-	if err != nil || out == nil {
-		return err
+	encoded := p.encoded
+	if encoded == "" {
+		result, err := p.result(ctx)
+		if err != nil {
+			return err
+		}
+		encoded = result.Get("value").Str
 	}
-	encoded := result.Get("value").Str
+	if out == nil {
+		return nil
+	}
 	if text, isString := strings.CutPrefix(encoded, "="); isString {
 		if direct, ok := out.(*string); ok {
 			*direct = text

@@ -3,15 +3,10 @@ package page
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
-
-	"github.com/tidwall/gjson"
-
-	"github.com/vera-browser/vera-browser/cdpclient"
 )
 
 //go:embed js/watcher.js
@@ -22,6 +17,9 @@ const (
 	quietWindow = 500 * time.Millisecond
 	// DefaultSettleLimit is the longest wait for a page that does not settle.
 	DefaultSettleLimit = 6 * time.Second
+
+	// mostEarlyRounds is how often a round is sent ahead of the load event: after the document, and after what it names.
+	mostEarlyRounds = 2
 
 	// Watcher is the expression that gives a document's watcher, in the page's own world.
 	Watcher = `globalThis[Symbol.for('vera-browser')]`
@@ -43,19 +41,34 @@ func (u *Unsettled) String() string {
 
 // Settle waits until nothing that the activity has started is still due to change the tab or
 // its new popups. It gives up after limit, or shortly before ctx's deadline, and then says why.
-func (a *Activity) Settle(ctx context.Context, limit time.Duration) (*Unsettled, error) {
+// It then asks the questions, unless the tab is leaving its page.
+func (a *Activity) Settle(ctx context.Context, limit time.Duration, questions ...*Question) (*Unsettled, error) {
+	unsettled, err := a.settleWithin(ctx, limit, questions)
+	if err == nil && !a.tab.Navigating() {
+		for _, q := range questions {
+			if !q.frame.Detached() {
+				q.Ask(ctx)
+			}
+		}
+	}
+	return unsettled, err
+}
+
+func (a *Activity) settleWithin(ctx context.Context, limit time.Duration, questions []*Question) (*Unsettled, error) {
 	if deadline, ok := ctx.Deadline(); ok {
 		limit = min(limit, time.Until(deadline)*3/4)
 	}
 	bounded, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	t := a.tab
-	t.context.update(t.requests.stir)
-	err := a.settle(bounded)
+	t.context.update(func() { t.requests.stirredAt = time.Now() })
+	last, err := a.settle(bounded, questions)
 	for err == nil && a.pollsBehindSpinner(bounded) {
-		err = a.settle(bounded)
+		last, err = a.settle(bounded, questions)
 	}
-	if err == nil {
+	if now := a.now(); err == nil && now.windowsAsked == a.before.windowsAsked && now.popupsOpened == a.before.popupsOpened {
+		last.arrive(ctx, questions)
+	} else if err == nil {
 		err = a.settlePopups(bounded)
 	}
 	if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
@@ -69,37 +82,57 @@ func (a *Activity) Settle(ctx context.Context, limit time.Duration) (*Unsettled,
 }
 
 // settle alternates between the network, which Go sees, and the page's own pending work, which
-// the watcher sees, until both are quiet with nothing in between.
-func (a *Activity) settle(ctx context.Context) error {
+// the watcher sees, until both are quiet with nothing in between. It returns the last round's ride.
+func (a *Activity) settle(ctx context.Context, questions []*Question) (ride, error) {
 	t, rs := a.tab, &a.tab.requests
-	for reading := false; ; {
-		var stirs int
-		var windowEnd time.Time
-		err := t.await(ctx, func() bool {
-			stirs, windowEnd = rs.stirs, rs.stirredAt.Add(quietWindow)
-			return rs.awaited(reading) == nil && (t.main.stage == loaded || t.main.documents == a.before.documents)
-		})
-		if err != nil {
-			return err
+	r := a.expected
+	if a.expected = nil; r != nil && (r.painted != a.Painted || !r.ride.carries(questions)) {
+		r = nil
+	}
+	for reading, earlyRounds := false, 0; ; reading, r = read(t.context, func() bool { return r.reading }), nil {
+		if r == nil {
+			cue, err := a.awaitNetwork(ctx, reading, earlyRounds < mostEarlyRounds)
+			if err != nil {
+				return ride{}, err
+			}
+			if r = a.startRound(ctx, cue, questions); cue != noCue {
+				earlyRounds++
+			}
 		}
-		disturbed := func() bool { return rs.stirs != stirs || rs.awaited(false) != nil }
-		if reading, err = a.askWatchers(ctx, windowEnd, disturbed); err != nil {
-			return err
+		if err := t.await(ctx, func() bool { return r.disturbed() || r.unanswered == 0 }); err != nil {
+			return ride{}, err
 		}
 		hold := read(t.context, func() time.Time {
 			if t.main.requested {
-				return windowEnd
+				return rs.stirredAt.Add(quietWindow)
 			}
 			return rs.notBefore
 		})
 		if time.Now().Before(hold) {
-			if err := t.awaitUntil(ctx, hold, disturbed); err != nil {
-				return err
+			if err := t.awaitUntil(ctx, hold, r.disturbed); err != nil {
+				return ride{}, err
 			}
-		} else if read(t.context, func() bool { return !disturbed() && rs.awaited(reading) == nil }) {
-			return nil
+		} else if read(t.context, func() bool { return !r.disturbed() && rs.awaited(r.reading) == nil && a.hasLoaded() }) {
+			return r.ride, nil
 		}
 	}
+}
+
+// awaitNetwork waits until no request is open and the page has loaded or, if early, has only to load. It returns the cue for that.
+func (a *Activity) awaitNetwork(ctx context.Context, reading, early bool) (cue Cue, err error) {
+	t := a.tab
+	err = t.await(ctx, func() bool {
+		if cue = noCue; !a.hasLoaded() {
+			cue = loadCue
+		}
+		return t.requests.awaited(reading) == nil && (cue == noCue || early && len(t.frames) == 1 && t.main.page != nil && t.main.isolated != nil)
+	})
+	return cue, err
+}
+
+// hasLoaded runs under the lock. A document from before the activity is not waited for.
+func (a *Activity) hasLoaded() bool {
+	return a.tab.main.stage == loaded || a.tab.main.documents == a.before.documents
 }
 
 // pollsBehindSpinner waits for the next request where what looked like a heartbeat is a page that
@@ -127,43 +160,6 @@ func (t *Tab) awaitUntil(ctx context.Context, end time.Time, holds func() bool) 
 	return nil
 }
 
-// askWatchers waits until each frame has nothing due before windowEnd, or until the tab is disturbed.
-// It reports whether a frame is reading the body of a fetch.
-func (a *Activity) askWatchers(ctx context.Context, windowEnd time.Time, disturbed func() bool) (reading bool, err error) {
-	t := a.tab
-	worlds := t.pageWorlds()
-	unanswered, bodies := len(worlds), false
-	for _, w := range worlds {
-		w.session.Then(ctx, "Runtime.callFunctionOn", cdpclient.Params{
-			"functionDeclaration": "function (...args) { return " + Watcher + "?.idle(...args) }",
-			"arguments":           []cdpclient.Params{{"value": time.Until(windowEnd).Milliseconds()}, {"value": a.Painted}},
-			"uniqueContextId":     w.uniqueID, "awaitPromise": true, "silent": true,
-		}, func(result json.RawMessage, _ error) {
-			t.context.update(func() {
-				unanswered--
-				switch gjson.GetBytes(result, "result.value").Str {
-				case "reading":
-					bodies = true
-				case "messaged":
-					// Another frame may have answered before the message reached it.
-					if len(worlds) > 1 {
-						t.requests.stirs++
-					}
-				}
-			})
-		})
-	}
-	err = t.await(ctx, func() bool {
-		reading = bodies
-		if unanswered > 0 && disturbed() {
-			t.requests.stirs++ // The round is void even where the disturbance passes.
-			return true
-		}
-		return unanswered == 0
-	})
-	return reading, err
-}
-
 func (a *Activity) settlePopups(ctx context.Context) error {
 	t := a.tab
 	err := t.awaitUntil(ctx, time.Now().Add(quietWindow), func() bool {
@@ -176,7 +172,7 @@ func (a *Activity) settlePopups(ctx context.Context) error {
 			// The browser holds back the reply until the popup's first navigation has ended.
 			_ = popup.Ping(ctx).Wait(ctx, nil)
 			_ = popup.awaitUntil(ctx, time.Now().Add(quietWindow), func() bool { return popup.main.url != "about:blank" })
-			if err = (&Activity{tab: popup}).settle(ctx); popup.Err() != nil {
+			if _, err = (&Activity{tab: popup}).settle(ctx, nil); popup.Err() != nil {
 				err = nil // It may close itself.
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
@@ -32,7 +34,9 @@ type Tab struct {
 	main    *Frame
 	opener  *Tab
 	focused sync.Once
-	turn    chan struct{} // holds a token while a command has the tab
+	turn    *semaphore.Weighted
+	// arrival inspects the page that the last navigation has led to. The turn guards it.
+	arrival *Question
 
 	// Guarded by context.mu.
 	number   int
@@ -54,7 +58,7 @@ type Tab struct {
 }
 
 func (c *Context) newTab(kind Kind, emulation Emulation) *Tab {
-	t := &Tab{context: c, kind: kind, emulation: emulation.withDefaults(), turn: make(chan struct{}, 1), frames: map[string]*Frame{}}
+	t := &Tab{context: c, kind: kind, emulation: emulation.withDefaults(), turn: semaphore.NewWeighted(1), frames: map[string]*Frame{}}
 	t.main = &Frame{tab: t, url: "about:blank", stage: loaded}
 	t.dialogs.policy = c.options.Dialogs
 	return t
@@ -130,14 +134,12 @@ func (t *Tab) Err() error {
 
 // Lock waits until no other command has the tab.
 func (t *Tab) Lock(ctx context.Context) (unlock func(), err error) {
-	select {
-	case t.turn <- struct{}{}:
-		t.keepFocused()
-		return func() { <-t.turn }, nil
-	case <-ctx.Done():
+	if t.turn.Acquire(ctx, 1) != nil {
 		return nil, fault.New(fault.Timeout, "another command kept tab %s all the time", t.ID()).
 			WithHint("wait for it, or work in another tab or session")
 	}
+	t.keepFocused()
+	return func() { t.turn.Release(1) }, nil
 }
 
 // Discard closes the tab without waiting and without a beforeunload dialog. The popups of an unlisted tab go with it.

@@ -71,10 +71,19 @@ func (t *Target) start() {
 		if t.Type == FrameTarget || tab.opener != nil {
 			tab.readFrameTree(t)
 		}
+	}
+	// This makes the present document's worlds. A passing tab leaves its blank one at once, so that needs none of our scripts.
+	scriptsFirst := t.Type != TabTarget || tab.kind != Passing || tab.opener != nil
+	if !scriptsFirst {
+		t.Setup("Runtime.enable", nil)
+	}
+	if t.Type != WorkerTarget {
 		t.Setup("Page.addScriptToEvaluateOnNewDocument", cdpclient.Params{"source": watcherSource, "runImmediately": tab.opener != nil})
 		t.Setup("Page.addScriptToEvaluateOnNewDocument", cdpclient.Params{"source": "", "worldName": worldName})
 	}
-	t.Setup("Runtime.enable", nil)
+	if scriptsFirst {
+		t.Setup("Runtime.enable", nil)
+	}
 	t.Setup("Network.enable", cdpclient.Params{
 		"maxTotalBufferSize": bodyBufferBytes, "maxResourceBufferSize": oneBodyBytes, "maxPostDataSize": inlinePostedBytes,
 	})

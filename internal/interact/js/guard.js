@@ -7,7 +7,7 @@
  * @typedef {"landed" | "missed" | "slipped" | "pressed" | "foiled" | "unheard" | "refused"} Outcome
  */
 
-/** @typedef {{outcome: Outcome, clicks: number, hovered: boolean, stirred?: boolean}} Verdict */
+/** @typedef {{outcome: Outcome, clicks: number, hovered: boolean, stirred?: boolean, lifted?: boolean}} Verdict */
 
 /** @type {{verdict: Verdict, over: boolean, wake: () => void, cleanUp: () => void} | null} */
 let gesture = null;
@@ -50,7 +50,7 @@ function gestureSoFar() {
 function endGesture() {
   inputGate.judge = null;
   if (!gesture) return null;
-  gesture.over = true;
+  gesture.over = gesture.verdict.lifted = true;
   gesture.wake();
   gesture.cleanUp();
   return gesture.verdict;
@@ -75,8 +75,11 @@ function guardKeys(el, beforeFirst) {
     if (!/^key|input$/.test(event.type)) return true;
     if (verdict.outcome === "unheard") {
       verdict.outcome = holdsFocus(el) ? "landed" : "missed";
-      if (verdict.outcome === "landed") beforeFirst?.();
-      conclude();
+      if (verdict.outcome !== "landed") conclude();
+      else {
+        beforeFirst?.();
+        endGesture();
+      }
     }
     return verdict.outcome === "landed";
   });
@@ -134,7 +137,7 @@ function guardPointer(el, counts, clicks) {
     const land = () => {
       clicked = true;
       verdict.outcome = "landed";
-      if (++verdict.clicks === clicks) conclude();
+      if (++verdict.clicks === clicks) (event.type === "click" ? endGesture : conclude)();
     };
     reused ??= fingerprintOf(el) !== fingerprint; // before the page answers the hover
     if (/over|move/.test(event.type)) {

@@ -13,6 +13,10 @@
   const postToPort = MessagePort.prototype.postMessage;
   const NativeChannel = MessageChannel;
   const NativeMutationObserver = MutationObserver;
+  const NativeEvent = Event;
+  const { addEventListener, dispatchEvent } = EventTarget.prototype;
+  /** Events are all that our isolated world can hear of this one. @param {EventTarget} target @param {string} type */
+  const announce = (target, type) => apply(dispatchEvent, target, [new NativeEvent(type)]);
 
   /**
    * Work that has yet to run. One with no `due` ends at an unknown time, or never.
@@ -193,6 +197,11 @@
     messages++;
     return apply(native, self, args);
   });
+  wrap(Element.prototype, 'attachShadow', (native, self, args) => {
+    const root = apply(native, self, args);
+    announce(self.ownerDocument, 'vera-browser:shadow');
+    return root;
+  });
   global.addEventListener('message', () => { windowMessages++; }, true);
 
   const mutations = new NativeMutationObserver(() => {
@@ -248,8 +257,40 @@
     also(wake);
   });
 
-  /** @param {number} deadline @param {boolean} painted */
-  async function drain(deadline, painted) {
+  /** The kinds of real input that have come since the mark. @type {Set<string>} */
+  const inputs = new Set();
+  /** @param {Event} event */
+  function noteInput({ isTrusted, type }) {
+    if (!isTrusted) return;
+    inputs.add(type);
+    for (const wake of sleepers) wake();
+  }
+  const listenForCues = () => {
+    for (const type of ['click', 'beforeinput', 'keyup', 'load']) apply(addEventListener, global, [type, noteInput, true]);
+  };
+  listenForCues();
+
+  /** @param {string} cue @returns {Promise<boolean>} whether it has come, in the short time that it is worth waiting for */
+  async function awaitCue(cue) {
+    const hasCome = () => cue === 'load' ? document.readyState === 'complete' : inputs.has(cue);
+    for (const giveUp = now() + 50; !hasCome() && now() < giveUp;) await sleep(giveUp - now());
+    if (!hasCome()) return false;
+    await nextTask(); // The page's own listeners come after ours.
+    return true;
+  }
+
+  /**
+   * @typedef {object} IdleWishes
+   * @property {number} windowMs What is due later than this is not waited for.
+   * @property {boolean} painted
+   * @property {string} cue The event to start from, if any.
+   * @property {string} signal The event to send at the end, if any.
+   */
+
+  /** @param {IdleWishes} wishes */
+  async function drain({ windowMs, painted, cue, signal }) {
+    if (cue && !(await awaitCue(cue))) return 'no cue';
+    const deadline = now() + windowMs;
     const heard = windowMessages;
     for (let framed = false; ;) {
       // Layout starts the requests for fonts and background images.
@@ -268,6 +309,7 @@
       if (before !== messages + windowMessages && now() < deadline) framed = false;
       else if (!busy(deadline) && (framed || !(painted || needsFrame()))) break;
     }
+    if (signal) announce(global, signal);
     if (bodiesBeingRead > 0) return 'reading';
     return windowMessages !== heard && now() < deadline ? 'messaged' : 'idle';
   }
@@ -286,17 +328,15 @@
       mark() {
         era++;
         mutated = false;
+        inputs.clear();
+        listenForCues(); // document.open removes listeners.
         oldAnimations = new Set(document.getAnimations());
         mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
       },
       /** What the page's scripts keep an eye on. */
       observes,
-      /**
-       * Resolves once nothing is due within the window.
-       * @param {number} windowMs
-       * @param {boolean} painted
-       */
-      idle: (windowMs, painted) => scriptsRun() ? drain(now() + windowMs, painted) : 'idle',
+      /** Resolves once nothing is due. @param {IdleWishes} wishes */
+      idle: wishes => scriptsRun() ? drain(wishes) : wishes.cue ? 'no cue' : 'idle',
     },
   });
 })();

@@ -1,0 +1,100 @@
+package page
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/vera-browser/vera-browser/cdpclient"
+)
+
+// Cue is an event of the page's. A round that is sent ahead of it starts in the page as soon as it has passed.
+type Cue string
+
+// The cues. Each must come in the last task of what is being waited for.
+const (
+	noCue       Cue = ""
+	loadCue     Cue = "load"
+	ClickCue    Cue = "click"
+	InsertedCue Cue = "beforeinput"
+	KeyUpCue    Cue = "keyup"
+)
+
+// round asks each frame's watcher once to answer when it has nothing due.
+type round struct {
+	tab     *Tab
+	cue     Cue
+	painted bool
+	ride    ride
+
+	// Guarded by tab.context.mu.
+	stirs      int
+	unanswered int
+	// reading says that a frame is reading the body of a fetch.
+	reading bool
+	void    bool
+}
+
+// Expect sends a round of settling ahead of the activity's first input, which saves a round trip. Settle uses it
+// where it is given the same questions. The caller cancels it unless the input has made the cue, and has ended with it.
+func (a *Activity) Expect(ctx context.Context, cue Cue, questions ...*Question) (cancel func()) {
+	if len(a.tab.Frames()) == 1 && len(a.marks) > 0 {
+		a.expected = a.startRound(ctx, cue, questions)
+	}
+	return func() { a.expected = nil }
+}
+
+func (a *Activity) startRound(ctx context.Context, cue Cue, questions []*Question) *round {
+	t := a.tab
+	r := &round{tab: t, cue: cue, painted: a.Painted}
+	window := read(t.context, func() time.Duration {
+		if r.stirs = r.stirsNow(); cue != noCue {
+			return quietWindow
+		}
+		return time.Until(t.requests.stirredAt.Add(quietWindow))
+	})
+	r.ride = t.startRide(ctx, questions)
+	worlds := t.pageWorlds()
+	r.unanswered, r.void = len(worlds), cue != noCue && len(worlds) != 1
+	for _, w := range worlds {
+		w.session.Then(ctx, "Runtime.callFunctionOn", cdpclient.Params{
+			"functionDeclaration": "function (wishes) { return " + Watcher + "?.idle(wishes) }",
+			"arguments": []cdpclient.Params{{"value": cdpclient.Params{
+				"windowMs": window.Milliseconds(), "painted": r.painted, "cue": cue, "signal": r.ride.signal,
+			}}},
+			"uniqueContextId": w.uniqueID, "awaitPromise": true, "silent": true,
+		}, func(result json.RawMessage, _ error) {
+			t.context.update(func() { r.hear(gjson.GetBytes(result, "result.value").Str, len(worlds)) })
+		})
+	}
+	return r
+}
+
+func (r *round) hear(answer string, frames int) {
+	r.unanswered--
+	switch answer {
+	case "reading":
+		r.reading = true
+	case "messaged":
+		r.void = r.void || frames > 1 // Another frame may have answered before the message reached it.
+	case "idle":
+	default:
+		r.void = r.void || r.cue != noCue
+	}
+}
+
+// stirsNow leaves out the stages of loading where those are what the round waits for.
+func (r *round) stirsNow() int {
+	if r.cue == loadCue {
+		return r.tab.requests.stirs - r.tab.requests.stages
+	}
+	return r.tab.requests.stirs
+}
+
+// disturbed runs under the lock. Once true it stays so, even where the disturbance passes.
+func (r *round) disturbed() bool {
+	r.void = r.void || r.stirsNow() != r.stirs || r.tab.requests.awaited(false) != nil
+	return r.void
+}
