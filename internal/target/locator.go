@@ -50,13 +50,25 @@ func (p *parser) call(steps []Step, method string) []Step {
 	case "getByTestId":
 		return append(steps, Step{Kind: ByAttribute, Value: "data-testid", Match: p.text(exactly)})
 	case "locator":
-		steps = append(steps, p.selectorOrLocator()...)
+		if p.sees(quotes) {
+			steps = append(steps, p.selectorArgument()...)
+		} else {
+			steps = inside(steps, p.locatorArgument())
+		}
 		if p.accept(",") {
 			return p.filters(steps)
 		}
 		return steps
+	case "within":
+		if len(steps) == 0 {
+			p.fail("within() must follow a locator")
+		}
+		return inside(p.locatorArgument(), steps)
 	case "frameLocator":
-		return append(append(steps, p.selectorOrLocator()...), Step{Kind: EnterFrame})
+		if p.sees(")") {
+			p.fail("frameLocator() needs the frame's selector; a ref from a snapshot works in any frame")
+		}
+		return append(append(steps, p.selectorArgument()...), Step{Kind: EnterFrame})
 	case "contentFrame":
 		return append(steps, Step{Kind: EnterFrame})
 	case "owner":
@@ -67,6 +79,13 @@ func (p *parser) call(steps []Step, method string) []Step {
 		return steps[:len(steps)-1]
 	case "filter":
 		return p.filters(steps)
+	case "visible":
+		return append(steps, Step{Kind: Visible})
+	case "describe":
+		if p.quoted(); len(steps) == 0 {
+			p.fail("describe() must follow a locator")
+		}
+		return steps
 	case "and", "or":
 		return append(steps, Step{Kind: Kind(method), Inner: p.inner(steps)})
 	case "first":
@@ -91,10 +110,20 @@ func pick(steps []Step, index int) []Step {
 	return slices.Insert(steps, at, Step{Kind: Nth, Index: index})
 }
 
-func (p *parser) selectorOrLocator() []Step {
-	if !p.sees(quotes) {
-		return nested(p, func() []Step { return p.locator(nil) })
+// inside searches for one locator in each match of another. Only steps that look at the whole set need a chain of their own.
+func inside(outer, inner []Step) []Step {
+	inner = pastSharedFrame(outer, inner)
+	if len(outer) > 0 && slices.ContainsFunc(inner, func(s Step) bool { return s.Kind == Nth || s.Kind == And || s.Kind == Or }) {
+		return append(outer, Step{Kind: ByChain, Inner: inner})
 	}
+	return append(outer, inner...)
+}
+
+func (p *parser) locatorArgument() []Step {
+	return nested(p, func() []Step { return p.locator(nil) })
+}
+
+func (p *parser) selectorArgument() []Step {
 	selector := p.quoted()
 	parse := func() []Step { return within(p, selector, (*parser).chain) }
 	if startsLocator(selector) {
@@ -103,18 +132,23 @@ func (p *parser) selectorOrLocator() []Step {
 	return parse()
 }
 
-// inner reads a locator that is an argument. It may repeat the way into the outer one's frame.
+// inner reads the locator of a filter, and() or or().
 func (p *parser) inner(outer []Step) []Step {
-	steps := nested(p, p.innerSteps)
-	for end := len(outer); end > 0; end-- {
-		if outer[end-1].Kind == EnterFrame && len(steps) > end && reflect.DeepEqual(steps[:end], outer[:end]) {
-			return steps[end:]
-		}
-	}
+	steps := pastSharedFrame(outer, nested(p, p.innerSteps))
 	if len(steps) == 0 {
 		p.fail("an inner locator is empty")
 	}
 	return steps
+}
+
+// pastSharedFrame drops the steps with which an inner locator repeats the way into the outer one's frame.
+func pastSharedFrame(outer, inner []Step) []Step {
+	for end := len(outer); end > 0; end-- {
+		if outer[end-1].Kind == EnterFrame && len(inner) > end && reflect.DeepEqual(inner[:end], outer[:end]) {
+			return inner[end:]
+		}
+	}
+	return inner
 }
 
 func (p *parser) innerSteps() []Step {
@@ -176,6 +210,8 @@ func (p *parser) getByRole() Step {
 		switch key {
 		case "name":
 			step.Match = p.text(loosely)
+		case "description":
+			step.Description = p.text(loosely)
 		case "exact":
 			exact = p.boolean()
 		case "includeHidden":
@@ -184,7 +220,7 @@ func (p *parser) getByRole() Step {
 			p.setState(&step, key, p.wordOrString())
 		}
 	})
-	step.Match = tightened(step.Match, exact)
+	step.Match, step.Description = tightened(step.Match, exact), tightened(step.Description, exact)
 	return step
 }
 

@@ -105,7 +105,7 @@ func (p *parser) check(steps []Step, outermost bool) int {
 
 func (s Step) searches() bool {
 	switch s.Kind {
-	case ByRef, ByCSS, ByXPath, ByText, ByRole, ByLabel, ByAttribute:
+	case ByRef, ByCSS, ByXPath, ByText, ByRole, ByLabel, ByAttribute, ByChain:
 		return true
 	}
 	return false

@@ -54,6 +54,10 @@ func TestSpellings(t *testing.T) {
 		"locator('li').filter({hasNot: locator('a'), visible: false})": {
 			css("li"), {Kind: Has, Not: true, Inner: []Step{css("a")}}, {Kind: Visible, Not: true},
 		},
+		"locator('td').nth(2).within(page.locator('tr'))": {
+			css("tr"), {Kind: ByChain, Inner: []Step{css("td"), {Kind: Nth, Index: 2}}},
+		},
+		"getByRole('link', {description: 'PDF', exact: true})": {{Kind: ByRole, Value: "link", Description: exactly("PDF")}},
 		"frameLocator('#f').locator('a').or(frameLocator('#f').locator('b'))": {
 			css("#f"), {Kind: EnterFrame}, css("a"), {Kind: Or, Inner: []Step{css("b")}},
 		},
@@ -72,6 +76,11 @@ func TestSpellingsThatMeanTheSame(t *testing.T) {
 		{"li >> nth=-1", "locator('li').last()", "css=li >> nth=-1", "locator('li') >> nth=-1"},
 		{"#pay", "frameLocator('#pay').owner()", "locator('#pay').contentFrame().owner()"},
 		{"a:has-text('x')", `a:contains("x")`, "a:has-text(x)"},
+		{"a >> visible=true", "locator('a').visible()", "locator('a').describe('the links').visible()"},
+		{"tr >> td", "locator('tr').locator(locator('td'))", "locator('td').within(locator('tr'))"},
+		{"locator('tr').locator(locator('td').last())", "locator('td').last().within(locator('tr'))"},
+		{"frameLocator('#f').locator('tr').locator('td')", "frameLocator('#f').locator('td').within(frameLocator('#f').locator('tr'))"},
+		{`role=link[description="PDF"]`, "getByRole('link', {description: 'PDF', exact: true})"},
 		{"locator('a', {hasText: 'x'})", "locator('a').filter({hasText: 'x'})"},
 	} {
 		for _, source := range same[1:] {
@@ -113,6 +122,9 @@ func TestRefusals(t *testing.T) {
 		"getByRole('button', {nmae: 'x'})":   `no option "nmae"`,
 		"getByRole('link', {checked: true})": "applies only",
 		"locator('a').owner()":               "must follow",
+		"frameLocator().locator('a')":        "frame's selector",
+		"describe('a')":                      "must follow",
+		"within(locator('a'))":               "must follow",
 		"a\xff":                              "UTF-8",
 		chainOf(25):                          "more than 24 steps",
 		nestedHas(7):                         "more than 6 levels",
@@ -160,14 +172,14 @@ func TestAChainIsItsPartsInOrder(t *testing.T) {
 
 func TestTokenSoupIsParsedOrRefused(t *testing.T) {
 	tokens := append(strings.Fields(`( ) { } [ ] ' " / \ \u , . : = >> > a e1 1 text role name has getByRole getByText locator
-		filter or nth first owner contentFrame frameLocator :has :text :nth-match 'a' true`), " ")
+		filter or nth first within visible describe owner contentFrame frameLocator :has :text :nth-match 'a' true`), " ")
 	seeded(t, func(t *rapid.T) {
 		checkParsedOrRefused(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(tokens), 0, 14).Draw(t, "tokens"), ""))
 	})
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"e1 >> a:has-text('x') > b", nestedHas(3), `role=tab[name=/x/i] >> text="a"`, "frameLocator('f').first().getByText(`\\u{41}`)"} {
+	for _, seed := range []string{"e1 >> a:has-text('x') > b", nestedHas(3), "locator('a').describe('b').last().within(locator('p').visible())", `role=tab[name=/x/i] >> text="a"`, "frameLocator('f').first().getByText(`\\u{41}`)"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) { checkParsedOrRefused(t, source) })

@@ -42,6 +42,8 @@ const (
 	ByRole      Kind = "role"
 	ByLabel     Kind = "label"
 	ByAttribute Kind = "attribute"
+	// ByChain runs its Inner steps afresh in each element, so that an nth among them counts in each.
+	ByChain Kind = "chain"
 )
 
 // Steps that narrow or widen the set.
@@ -63,6 +65,8 @@ type Step struct {
 	CSS   []Selector `json:"css,omitempty"`
 	Value string     `json:"value,omitempty"` // the role, the attribute's name or the XPath
 	Match *Match     `json:"match,omitempty"`
+	// Description tests a role's accessible description.
+	Description *Match `json:"description,omitempty"`
 	// States holds the wanted checked, disabled, expanded, level, pressed and selected of a role.
 	States        map[string]string `json:"states,omitempty"`
 	IncludeHidden bool              `json:"includeHidden,omitempty"`

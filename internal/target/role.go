@@ -12,7 +12,9 @@ func (p *parser) role() Step {
 	for p.accept("[") {
 		switch name := p.word(); name {
 		case "name":
-			step.Match = p.roleName()
+			step.Match = p.roleText()
+		case "description":
+			step.Description = p.roleText()
 		case "include-hidden", "includeHidden":
 			step.IncludeHidden = !p.accept("=") || p.boolean()
 		default:
@@ -44,7 +46,7 @@ func (p *parser) wordOrString() string {
 	return p.word()
 }
 
-func (p *parser) roleName() *Match {
+func (p *parser) roleText() *Match {
 	match := &Match{Mode: Equals}
 	switch {
 	case p.accept("*"):
@@ -86,7 +88,7 @@ func (p *parser) setState(step *Step, name, value string) {
 		roles = "heading listitem row treeitem"
 	case "disabled", "expanded":
 	default:
-		p.fail("a role has no option %q; it has name, checked, disabled, expanded, includeHidden, level, pressed and selected", name)
+		p.fail("a role has no option %q; it has name, description, checked, disabled, expanded, includeHidden, level, pressed and selected", name)
 	}
 	if !valid {
 		p.fail("%s has a value of the wrong kind", name)

@@ -8,6 +8,7 @@
  * @property {CssCompound[][]} css
  * @property {string} value
  * @property {TextMatch} match
+ * @property {TextMatch} [description]
  * @property {Record<string, string>} [states]
  * @property {boolean} [includeHidden]
  * @property {number} [index]
@@ -144,12 +145,14 @@ function searchByRole(scope, step) {
   const role = step.value;
   const states = Object.entries(step.states ?? {});
   const named = step.match && remembered(compileMatch, step.match);
+  const described = step.description && remembered(compileMatch, step.description);
   const tags = isPresentational(role) ? "*" : tagsOfRole.get(role);
   return queryThroughShadows(scope, tags ? tags + ",[role]" : "[role]").filter(
     (el) =>
       roleOf(el) === role &&
       states.every(([state, wanted]) => ariaStateOf(el, state) === wanted) &&
       (!named || named(nameOf(el, step.includeHidden, role))) &&
+      (!described || described(descriptionOf(el, step.includeHidden))) &&
       (step.includeHidden || !isHiddenFromAria(el)),
   );
 }
@@ -179,6 +182,8 @@ function searchInside(scope, step) {
       return searchByText(scope, step.match);
     case "role":
       return searchByRole(scope, step);
+    case "chain":
+      return applySteps(scope, step.inner);
   }
   const test = remembered(compileMatch, step.match);
   if (step.kind === "label") {
@@ -188,7 +193,7 @@ function searchInside(scope, step) {
   return queryThroughShadows(scope, `[${step.value}]`).filter((el) => test(el.getAttribute(step.value) ?? ""));
 }
 
-const searchingSteps = wordSet("css xpath text role label attribute");
+const searchingSteps = wordSet("css xpath text role label attribute chain");
 
 /**
  * @param {SearchScope[]} current
@@ -226,6 +231,7 @@ function applyStep(current, step, origin) {
 /**
  * @param {SearchScope} origin
  * @param {PlanStep[]} steps
+ * @returns {Element[]}
  */
 function applySteps(origin, steps) {
   return steps.slice(1).reduce((current, step) => applyStep(current, step, origin), applyStep([origin], steps[0], origin));

@@ -33,6 +33,16 @@ function nameOf(el, includeHidden = false, role = roleOf(el)) {
 }
 
 /**
+ * The accessible description of el.
+ * @param {Element} el
+ * @param {boolean} includeHidden Count the hidden parts of what describes it too.
+ */
+function descriptionOf(el, includeHidden = false) {
+  if (!el.hasAttribute("aria-describedby")) return squeezeSpace(el.getAttribute("aria-description") ?? el.getAttribute("title") ?? "");
+  return squeezeSpace(textOfLabels(elementsNamedBy(el, "aria-describedby"), { subject: el, seen: new Set(), includeHidden, labelledBy: true }));
+}
+
+/**
  * @param {Element} el
  * @param {string} role
  * @param {NameWalk} walk
