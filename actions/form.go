@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,7 +72,7 @@ func (f *FormFields) UnmarshalJSON(data []byte) (err error) {
 	all.ForEach(func(key, value gjson.Result) bool {
 		field := FormField{Target: key.Str, Value: List{}}
 		if all.IsArray() {
-			field.Target, value = value.Get("target").Str+value.Get("ref").Str, value.Get("value")
+			field.Target, value = cmp.Or(value.Get("target").Str, value.Get("ref").Str), value.Get("value")
 		}
 		if field.Target == "" || !value.Exists() || value.IsObject() {
 			err = fmt.Errorf("field %d needs a target and a value", len(*f)+1)

@@ -16,8 +16,28 @@ import (
 // completeCommand is the hidden command that the shells' scripts call with the words so far.
 const completeCommand = "__complete"
 
+const (
+	bashCompletion = `_vera_browser() { COMPREPLY=($(vera-browser __complete "${COMP_WORDS[@]:1:COMP_CWORD}")); }
+complete -o default -F _vera_browser vera-browser`
+
+	// As a file in fpath, the script is itself run for the first completion.
+	zshCompletion = `#compdef vera-browser
+_vera_browser() { compadd -- $(vera-browser __complete "${(@)words[2,CURRENT]}") || _files }
+(( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
+compdef _vera_browser vera-browser
+if (( $+compstate )); then _vera_browser; fi`
+
+	// The quotes keep a word that is still empty.
+	fishCompletion = `function __vera_browser_words
+    set -l partial (commandline -ct)
+    vera-browser __complete (commandline -opc)[2..] "$partial"
+end
+complete -c vera-browser -a '(__vera_browser_words)'
+complete -c vera-browser -f -n '__vera_browser_words | string length -q'`
+)
+
 type completionInput struct {
-	Shell string `json:"shell" arg:"SHELL" help:"bash, zsh or fish"`
+	Shell string `json:"shell" arg:"SHELL" enum:"bash,zsh,fish" help:"bash, zsh or fish"`
 }
 
 func completionCommand() command {
@@ -27,11 +47,7 @@ func completionCommand() command {
 		}),
 		run: func(_ context.Context, inv *invocation) daemon.Reply {
 			inv.JSON = false
-			script := map[string]string{
-				"bash": `_vera_browser() { COMPREPLY=($(vera-browser __complete "${COMP_WORDS[@]:1:COMP_CWORD}")); }` + "\ncomplete -o default -F _vera_browser vera-browser",
-				"zsh":  "#compdef vera-browser\n" + `_vera_browser() { compadd -- $(vera-browser __complete "${(@)words[2,CURRENT]}") || _files }` + "\ncompdef _vera_browser vera-browser",
-				"fish": `complete -c vera-browser -a '(vera-browser __complete (commandline -opc)[2..] (commandline -ct | string collect -a))'`,
-			}[strings.ToLower(inv.input.(*completionInput).Shell)]
+			script := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}[strings.ToLower(inv.input.(*completionInput).Shell)]
 			if script == "" {
 				return failure(fault.New(fault.Usage, "completion: that shell is unknown").WithHint("use bash, zsh or fish"))
 			}
