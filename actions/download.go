@@ -144,14 +144,14 @@ func (c *call) downloadURL(ctx context.Context, visit Visit, to transfer.Destina
 		if err != nil {
 			return err
 		}
-		response, err := c.s.reach.get().Take(ctx, tab, url)
+		response, err := c.s.reach.take(ctx, tab, url)
 		if err != nil {
 			return err
 		}
 		if strings.HasPrefix(response.Header.Get("Content-Type"), "text/html") && response.URL != url && response.Header.Get("Content-Disposition") == "" {
 			c.note("the URL led to the web page %s, which may be a sign-in page and not the file", response.URL)
 		}
-		saved, err = (*transfer.Response)(response).Save(to)
+		saved, err = transfer.Save(response, to)
 		return err
 	})
 	return saved, err

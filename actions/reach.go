@@ -38,7 +38,7 @@ func (cfg Config) network() (network intercept.Config, err error) {
 		Mode: intercept.Mode(cmp.Or(cfg.Network, "auto")), Lookup: lookupHost, Upstream: egress.UpstreamFromEnvironment(),
 		CloseLocalhost:  cfg.CloseLocalhost,
 		OnRefusedSocket: logs.NoteRefusedSocket,
-		OnLargeDownload: func(tab *page.Tab, response *intercept.Response) { transfer.Adopt(tab, (*transfer.Response)(response)) },
+		OnLargeDownload: transfer.Adopt,
 	}
 	if network.Rules, err = parseRules(cfg.Allow, cfg.Deny); err != nil {
 		return network, err
@@ -121,6 +121,14 @@ func (r *reach) prepare(ctx context.Context, _ *call, tab *page.Tab, to address.
 
 // expect says that the tab's next navigation is the caller's own, as one through its history is.
 func (r *reach) expect(tab *page.Tab, url string) { intercept.Expect(tab, url) }
+
+// take requests a prepared URL in a tab, which is used up by it, and returns the response as a stream.
+func (r *reach) take(ctx context.Context, tab *page.Tab, url string) (*intercept.Response, error) {
+	if network := r.get(); network != nil {
+		return network.Take(ctx, tab, url)
+	}
+	return nil, errSessionClosed()
+}
 
 func errSessionClosed() error {
 	return fault.New(fault.NoSession, "the session was closed meanwhile").WithHint("start with `open URL`")

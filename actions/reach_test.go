@@ -304,3 +304,14 @@ func TestAutoFallsBackAndSaysSoOnce(t *testing.T) {
 	w = newWorld(t, actions.Config{DialBack: "127.0.0.2", Network: "agent"})
 	w.failToOpen(w.URL, "browser_unreachable", "--dial-back")
 }
+
+func TestAnOwnHostServesWhatTheBrowserDoesNotReport(t *testing.T) {
+	inBothModes(t, func(t *testing.T, w *world) {
+		w = newWorld(t, actions.Config{Network: w.mode, Allow: []string{"site.test", "own=private.test"}})
+		w.Page("/", "<a download=a.html href=/sink?file>Save</a>")
+		w.open(w.private)
+		must(w.s.Download(t.Context(), actions.DownloadInput{Target: "a", Out: t.TempDir()}))(t)
+		holds(t, w.s, fmt.Sprintf("fetch('%s/go?%s/sink?via', {mode: 'no-cors'}).then(() => 'came', () => 'refused')", w.site, w.private), "refused")
+		w.sank("file")
+	})
+}

@@ -2,7 +2,6 @@
 package address
 
 import (
-	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -10,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/net/idna"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
@@ -106,11 +103,8 @@ func parseWeb(scheme, text string) (string, error) {
 	if err != nil || parsed.Hostname() == "" || !utf8.ValidString(parsed.Host) {
 		return "", invalid
 	}
-	host := parsed.Hostname()
-	if ip, err := netip.ParseAddr(host); err == nil && ip.Is6() {
-		host = "[" + ip.String() + "]"
-	} else if host, err = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host); err != nil ||
-		host == "" || strings.ContainsAny(host, ` "#%/:<>?@[\]^|`) {
+	host, ok := Host(parsed.Hostname())
+	if !ok {
 		return "", invalid
 	}
 	if scheme == "" {

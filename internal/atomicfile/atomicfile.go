@@ -22,6 +22,14 @@ const (
 	Secret = Private | fs.ModeTemporary
 )
 
+// DraftPattern matches the names of drafts, which only a process that is killed leaves behind.
+const DraftPattern = draftPrefix + "*"
+
+const draftPrefix = ".vera-"
+
+// Draft returns an unused, hidden path in a folder.
+func Draft(folder string) string { return filepath.Join(folder, draftPrefix+rand.Text()) }
+
 // Write streams fill's output to path and makes the missing folders.
 // Where fill fails, its error is returned and path is untouched.
 func Write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
@@ -32,7 +40,7 @@ func Write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 	if err := os.MkdirAll(folder, mode.Perm()|mode&0o444>>2); err != nil {
 		return cannotWrite(path, err)
 	}
-	draft, err := os.OpenFile(filepath.Join(folder, ".vera-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode.Perm())
+	draft, err := os.OpenFile(Draft(folder), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode.Perm())
 	if err != nil {
 		return cannotWrite(path, err)
 	}

@@ -27,8 +27,10 @@ type Asker int
 
 // The askers, by rising trust.
 const (
+	// unreported is a request of which the browser has said nothing, as it does of a link's download.
+	unreported Asker = iota
 	// Stranger is another site's page, or a redirect from another site.
-	Stranger Asker = iota + 1
+	Stranger
 	// Unclear is a navigation that has passed no other site, and that anyone may have begun.
 	Unclear
 	// Own is the caller, or one of its pages on an own host.
@@ -103,13 +105,13 @@ func (a *Askers) await(ctx context.Context, matches func(id string, known ask) b
 		}
 		changed := a.changed
 		a.mu.Unlock()
-		if found != 0 {
+		if found != unreported {
 			return found
 		}
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return Stranger
+			return unreported
 		}
 	}
 }

@@ -27,8 +27,7 @@ type folders struct {
 	roots map[Host]*os.Root
 }
 
-// IsPageFile reports whether a file's name is that of a page that can be opened by its path.
-func IsPageFile(name string) bool {
+func isPageFile(name string) bool {
 	return slices.Contains([]string{".html", ".htm", ".xhtml", ".svg"}, strings.ToLower(filepath.Ext(name)))
 }
 
@@ -38,7 +37,7 @@ func (g *Gate) ServeFile(file string) (string, error) {
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
 		file = filepath.Join(file, "index.html")
 	}
-	if !IsPageFile(file) {
+	if !isPageFile(file) {
 		return "", fault.New(fault.Blocked, "cannot open %s: only HTML and SVG files are opened by their path", file).
 			WithHint("serve it over HTTP and open its localhost URL")
 	}

@@ -8,12 +8,17 @@ import (
 	"net"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
 
-// tlsHandshake is the first byte that a TLS client sends.
-const tlsHandshake = 0x16
+const (
+	// tlsHandshake is the first byte that a TLS client sends.
+	tlsHandshake = 0x16
+	// redirectPatience is how long an own page's request waits for word that it came by way of another site.
+	redirectPatience = time.Second
+)
 
 // client is one connection from the browser. It is paired with one connection to a server and
 // ends when that does, so the browser's own rules for reuse and retries apply unchanged.
@@ -66,17 +71,24 @@ func (c *client) forward(ctx context.Context, request *head) bool {
 // isOwn tells whether a request for an own host is the caller's or from an own page. Pages cannot
 // forge these headers, but they can withhold some, and a navigation keeps "none" across redirects.
 func (c *client) isOwn(ctx context.Context, request *head) bool {
-	switch request.get("Sec-Fetch-Site") {
+	site, referrer := request.get("Sec-Fetch-Site"), request.get("Referer")
+	switch site {
 	case "same-origin", "same-site":
 		return true
 	case "none":
-		return c.gate.Askers.ofURL(ctx, request.target) != Stranger
+		return c.gate.Askers.ofURL(ctx, request.target) > Stranger
 	}
 	if origin := request.get("Origin"); origin != "" && origin != "null" {
 		return c.gate.OwnsURL(origin)
 	}
-	if referrer := request.get("Referer"); referrer != "" && !c.gate.OwnsURL(referrer) {
+	if referrer != "" && !c.gate.OwnsURL(referrer) {
 		return false
+	}
+	if referrer != "" && site == "" { // A plain own= host gets no such header. The browser reports any redirect.
+		ctx, cancel := context.WithTimeout(ctx, redirectPatience)
+		defer cancel()
+		asker := c.gate.Askers.ofURL(ctx, request.target)
+		return asker == Own || asker == unreported
 	}
 	return c.gate.Askers.ofURL(ctx, request.target) == Own
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/address"
 	"github.com/vera-browser/vera-browser/internal/egress"
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
@@ -27,8 +28,8 @@ const (
 
 func localTransport(gate *egress.Gate, verify bool) *http.Transport {
 	return &http.Transport{
-		DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
-			host, err := egress.ParseHost(address, 0)
+		DialContext: func(ctx context.Context, _, server string) (net.Conn, error) {
+			host, err := egress.ParseHost(server, 0)
 			if err != nil {
 				return nil, err
 			}
@@ -79,7 +80,7 @@ func (f *fence) serveLocal(ctx context.Context, p *paused, login Login) error {
 // permitLocalNetwork lets a localhost page ask for private addresses, which the rules then judge.
 // Chrome takes a page that we hand it for a public one. Each version knows some of these names.
 func (f *fence) permitLocalNetwork(ctx context.Context, p *paused) {
-	origin, browser := originOf(p.Request.URL), p.target.Context
+	origin, browser := address.Origin(p.Request.URL), p.target.Context
 	if f.permitted.has(origin) {
 		return
 	}

@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/address"
 	"github.com/vera-browser/vera-browser/internal/egress"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/page"
@@ -70,26 +70,13 @@ func (l *logins) set(origin string, login Login) {
 	l.byOrigin[origin] = l.byOrigin[origin].with(login)
 }
 
-// originOf spells a URL's origin as the browser does.
-func originOf(address string) string {
-	host, ok := egress.HostOf(address)
-	if !ok {
-		return ""
-	}
-	scheme, defaultPort := "http://", 80
-	if strings.EqualFold(address[:6], "https:") {
-		scheme, defaultPort = "https://", 443
-	}
-	return scheme + strings.TrimSuffix(host.String(), ":"+strconv.Itoa(defaultPort))
-}
-
 // SetLogin sends a login to the origin of a URL, and to no other. One for a listed tab
 // holds for the session; one for a passing tab ends with it.
-func (r *Reach) SetLogin(tab *page.Tab, address string, login Login) error {
+func (r *Reach) SetLogin(tab *page.Tab, pageURL string, login Login) error {
 	if login.IsZero() {
 		return nil
 	}
-	origin := originOf(address)
+	origin := address.Origin(pageURL)
 	if origin == "" {
 		return fault.New(fault.Usage, "--header and --credentials go to the opened origin, and this page has none").
 			WithHint("give them with `open URL`")
@@ -121,8 +108,8 @@ func (r *Reach) eachLogins(tab *page.Tab, visit func(map[string]Login)) {
 	visit(kept.byOrigin)
 }
 
-func (r *Reach) loginFor(tab *page.Tab, address string) (login Login) {
-	origin := originOf(address)
+func (r *Reach) loginFor(tab *page.Tab, pageURL string) (login Login) {
+	origin := address.Origin(pageURL)
 	r.eachLogins(tab, func(byOrigin map[string]Login) { login = login.with(byOrigin[origin]) })
 	return login
 }

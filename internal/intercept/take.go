@@ -25,10 +25,10 @@ func bufferedResponse(status int, header http.Header, body []byte) *Response {
 	return &Response{Status: status, Header: header, Body: io.NopCloser(bytes.NewReader(body))}
 }
 
-// Length is the body's announced length, or -1.
+// Length is the body's announced length, or -1. That of a compressed body says nothing of what we read.
 func (r *Response) Length() int64 {
 	length, err := strconv.ParseInt(r.Header.Get("Content-Length"), 10, 64)
-	if err != nil {
+	if err != nil || r.Header.Get("Content-Encoding") != "" {
 		return -1
 	}
 	return length

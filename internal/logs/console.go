@@ -3,7 +3,6 @@ package logs
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,15 +60,6 @@ func Messages(tab *page.Tab, since Position) []Message {
 	return messages
 }
 
-// Query says how a log is read.
-type Query struct {
-	Since Position
-	// Reveal leaves secrets unmasked.
-	Reveal bool
-	// Clear empties the log in the same step, so that nothing is missed.
-	Clear bool
-}
-
 // ReadMessages also returns how many messages the full buffer has dropped.
 func ReadMessages(tab *page.Tab, query Query) (messages []Message, dropped int) {
 	l := page.State[log](tab)
@@ -89,15 +79,6 @@ func ReadMessages(tab *page.Tab, query Query) (messages []Message, dropped int) 
 		m.Text, m.Source, m.Page = mask.Data(m.Text), mask.URL(m.Source), mask.URL(m.Page)
 	}
 	return messages, dropped
-}
-
-// on hands each event of a method to apply, under the log's lock.
-func (l *log) on(target *page.Target, method string, apply func(event gjson.Result)) {
-	target.Session.OnRaw(method, func(params json.RawMessage) {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		apply(gjson.ParseBytes(params))
-	})
 }
 
 func (l *log) say(m Message) {

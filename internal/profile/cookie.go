@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/net/idna"
+	"github.com/vera-browser/vera-browser/internal/address"
 )
 
 // SessionExpiry is the Expires of a cookie that has no expiry date.
@@ -79,15 +79,15 @@ func (c Cookie) Expired() bool {
 // Normalize returns the cookie with every field as the browser will report it.
 func (c Cookie) Normalize() (Cookie, error) {
 	if c.URL != "" {
-		address, err := webURL(c.URL)
-		if err != nil {
-			return c, err
+		site, err := url.Parse(address.Origin(c.URL))
+		if err != nil || site.Host == "" {
+			return c, notWeb(c.URL)
 		}
-		c.Domain = cmp.Or(c.Domain, address.Hostname())
-		c.Secure = c.Secure || address.Scheme == "https"
+		c.Domain = cmp.Or(c.Domain, site.Hostname())
+		c.Secure = c.Secure || site.Scheme == "https"
 		c.URL = ""
 	}
-	if c.Domain = browserHost(c.Domain); c.Domain == "" {
+	if c.Domain = cookieDomain(c.Domain); c.Domain == "" {
 		return c, errors.New("it has neither a domain nor a url")
 	}
 	if c.Path = cmp.Or(c.Path, "/"); c.Path[0] != '/' {
@@ -107,7 +107,7 @@ func (c Cookie) Normalize() (Cookie, error) {
 
 // VisibleTo reports whether the cookie's domain covers the host.
 func (c Cookie) VisibleTo(host string) bool {
-	host = browserHost(host)
+	host = cookieDomain(host)
 	return c.Domain == host || c.Domain[0] == '.' && strings.HasSuffix("."+host, c.Domain)
 }
 
@@ -122,35 +122,13 @@ func sortCookies(cookies []Cookie) {
 	})
 }
 
-func webURL(text string) (*url.URL, error) {
-	address, err := url.Parse(strings.TrimSpace(text))
-	if err != nil || address.Hostname() == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, fmt.Errorf("%q is not an http or https address", text)
+// cookieDomain leaves a domain that is no host for the browser to refuse.
+func cookieDomain(domain string) string {
+	domain = strings.TrimSpace(domain)
+	if host, ok := address.Host(domain); ok {
+		return host
 	}
-	return address, nil
+	return strings.ToLower(domain)
 }
 
-// browserHost spells a host as Chrome does: in lower case and ASCII, an IPv6 address in brackets.
-func browserHost(host string) string {
-	host = strings.ToLower(strings.TrimSpace(host))
-	if strings.Count(host, ":") > 1 {
-		return "[" + strings.Trim(host, "[]") + "]"
-	}
-	if ascii, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host); err == nil {
-		return ascii
-	}
-	return host
-}
-
-// originOf returns the origin of an http or https URL, spelled as a page's location.origin.
-func originOf(text string) (string, error) {
-	address, err := webURL(text)
-	if err != nil {
-		return "", err
-	}
-	origin := address.Scheme + "://" + browserHost(address.Hostname())
-	if port := address.Port(); port != "" && address.Scheme+port != "http80" && address.Scheme+port != "https443" {
-		origin += ":" + port
-	}
-	return origin, nil
-}
+func notWeb(text string) error { return fmt.Errorf("%q is not an http or https address", text) }

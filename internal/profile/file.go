@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/vera-browser/vera-browser/internal/address"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/textfile"
 )
@@ -95,9 +96,9 @@ func (s State) normalize() (State, error) {
 }
 
 func (o Origin) normalize() (Origin, error) {
-	var err error
-	if o.Origin, err = originOf(o.Origin); err != nil {
-		return o, err
+	given := o.Origin
+	if o.Origin = address.Origin(given); o.Origin == "" {
+		return o, notWeb(given)
 	}
 	for _, item := range o.LocalStorage {
 		if item.Name == "" || item.Value == "" {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/vera-browser/vera-browser/internal/atomicfile"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/home"
 )
@@ -66,9 +67,9 @@ func (f *Folder) take() (bool, error) {
 	return f.lock.TryLock()
 }
 
-// sweep removes atomicfile's drafts, which an owner that was killed during a save leaves behind.
+// sweep removes the drafts that an owner that was killed during a save leaves behind.
 func (f *Folder) sweep() {
-	drafts, _ := fs.Glob(os.DirFS(f.Dir), ".vera-*")
+	drafts, _ := fs.Glob(os.DirFS(f.Dir), atomicfile.DraftPattern)
 	for _, draft := range drafts {
 		_ = os.Remove(filepath.Join(f.Dir, draft))
 	}

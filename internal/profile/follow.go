@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
+	"github.com/vera-browser/vera-browser/internal/address"
 	"github.com/vera-browser/vera-browser/internal/page"
 )
 
@@ -88,7 +89,7 @@ func (v *visits) awaitPopups(ctx context.Context) {
 func (v *visits) followWrites(session *cdpclient.Session) {
 	written := func(key gjson.Result, change staleness) {
 		// The key of storage that is partitioned under another site goes on after the slash.
-		if origin, err := originOf(key.Str); err == nil && strings.HasSuffix(key.Str, "/") {
+		if origin := address.Origin(key.Str); origin != "" && strings.HasSuffix(key.Str, "/") {
 			v.mark(origin, change)
 		}
 	}
@@ -109,13 +110,13 @@ func (v *visits) followWrites(session *cdpclient.Session) {
 
 // visit notes a frame's new document, unless it is foreign to its tab's site and so has storage apart.
 func (v *visits) visit(tab *page.Tab, frame gjson.Result) (origin string, ok bool) {
-	origin, err := originOf(frame.Get("securityOrigin").Str)
+	origin = address.Origin(frame.Get("securityOrigin").Str)
+	parsed, err := url.Parse(origin)
 	shown := tab.Frame(frame.Get("id").Str)
-	if err != nil || shown == nil {
+	if origin == "" || err != nil || shown == nil {
 		return "", false
 	}
-	address, _ := url.Parse(origin)
-	site := address.Scheme + " " + cmp.Or(frame.Get("domainAndRegistry").Str, address.Hostname())
+	site := parsed.Scheme + " " + cmp.Or(frame.Get("domainAndRegistry").Str, parsed.Hostname())
 	v.mu.Lock()
 	if !frame.Get("parentId").Exists() {
 		if v.sites == nil {
@@ -182,9 +183,9 @@ func (v *visits) present() map[string]presence {
 			continue
 		}
 		for _, frame := range tab.Frames() {
-			if origin, err := originOf(frame.URL()); err == nil && frame.Parent() == nil {
+			if origin := address.Origin(frame.URL()); origin != "" && frame.Parent() == nil {
 				present[origin] = presence{open: true, tab: tab}
-			} else if err == nil && !present[origin].open {
+			} else if origin != "" && !present[origin].open {
 				present[origin] = presence{open: true}
 			}
 		}

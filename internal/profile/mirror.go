@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/vera-browser/vera-browser/internal/page"
 )
@@ -17,22 +18,17 @@ import (
 type mirror struct {
 	mu      sync.Mutex // guards the rest
 	origins map[string]reading
-	// turn holds a token while storage is read or written, so that an older reading cannot replace a newer.
-	turn chan struct{}
+	// turn is held while storage is read or written, so that an older reading cannot replace a newer.
+	turn *semaphore.Weighted
 }
 
 func (m *mirror) takeTurn(ctx context.Context) (done func(), err error) {
 	m.mu.Lock()
 	if m.turn == nil {
-		m.turn, m.origins = make(chan struct{}, 1), map[string]reading{}
+		m.turn, m.origins = semaphore.NewWeighted(1), map[string]reading{}
 	}
 	m.mu.Unlock()
-	select {
-	case m.turn <- struct{}{}:
-		return func() { <-m.turn }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return func() { m.turn.Release(1) }, m.turn.Acquire(ctx, 1)
 }
 
 // Loaded tells what Load put into the browser.
