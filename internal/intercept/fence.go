@@ -128,9 +128,7 @@ func (f *fence) intercept(target *page.Target, primed bool) {
 	if primed && !routed && !showsPrompts(target) {
 		next.patterns = f.neededBehindProxy(target.Tab)
 	}
-	if routed || f.ownTLS.Load() || len(f.loginOrigins(nil)) > 0 {
-		target.Context.PausePopups() // Their first request would not be paused.
-	}
+	target.Context.PausePopups(routed || f.ownTLS.Load() || len(f.loginOrigins(nil)) > 0) // Else their first request is not paused.
 	f.targets[target] = next
 	switch {
 	case slices.Equal(previous.patterns, next.patterns):

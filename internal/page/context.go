@@ -44,8 +44,8 @@ type Context struct {
 	options Options
 	version browser.GetVersionReply
 	stop    []func()
-	// pausesPopups is set by PauseNewTargets or, later, by PausePopups.
-	pausesPopups atomic.Bool
+	// autoAttaches is set for good by PauseNewTargets or PausePopups, as turning it off would detach our tabs.
+	autoAttaches, pausesPopups atomic.Bool
 
 	// mu guards the rest, and all that changes in the context's tabs and frames.
 	mu       sync.Mutex

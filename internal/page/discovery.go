@@ -35,25 +35,26 @@ func (c *Context) followTargets(ctx context.Context) []*cdpclient.Call {
 		c.onTab("Target.targetInfoChanged", func(t *Tab, e *targetEvent) { c.update(func() { t.title = e.TargetInfo.Title }) }),
 		c.onTab("Target.targetCrashed", func(t *Tab, _ *targetEvent) { t.crashed() }),
 		c.onTab("Target.targetDestroyed", func(t *Tab, _ *targetEvent) { t.closed() }),
-		c.onTab("Target.detachedFromTarget", func(t *Tab, e *targetEvent) {
-			if own := t.Target(); own != nil && own.Session.ID() == e.SessionID {
-				t.closed()
-			}
-		}),
+		cdpclient.On(root, "Target.detachedFromTarget", c.detached),
 	}
 	calls := []*cdpclient.Call{root.Go(ctx, "Target.setDiscoverTargets", cdpclient.Params{"discover": true, "filter": targetFilter("page")})}
 	if c.options.PauseNewTargets {
-		c.pausesPopups.Store(true)
+		c.autoAttaches.Store(true)
 		calls = append(calls, root.Go(ctx, "Target.setAutoAttach", autoAttach("page", "service_worker")))
 	}
 	return calls
 }
 
-// PausePopups does from now on, for popups alone, what Options.PauseNewTargets does.
-func (c *Context) PausePopups() {
-	if !c.pausesPopups.Swap(true) {
-		c.conn.Browser().Go(context.Background(), "Target.setAutoAttach", autoAttach("page"))
+// PausePopups does, for popups alone, what Options.PauseNewTargets does, or ends that.
+// In a Chrome of our own it never ends: other contexts may need it, and no other client waits.
+func (c *Context) PausePopups(pause bool) {
+	if c.options.PauseNewTargets || !pause && c.conn.Link().Launched() || c.pausesPopups.Swap(pause) == pause {
+		return
 	}
+	c.autoAttaches.Store(true)
+	params := autoAttach("page")
+	params["waitForDebuggerOnStart"] = pause
+	c.conn.Browser().Go(context.Background(), "Target.setAutoAttach", params)
 }
 
 func autoAttach(types ...string) cdpclient.Params {
@@ -84,7 +85,7 @@ func (c *Context) targetCreated(e *targetEvent) {
 		return
 	}
 	c.adopt(e.TargetInfo)
-	if !c.pausesPopups.Load() {
+	if !c.autoAttaches.Load() {
 		c.conn.Browser().Go(context.Background(), "Target.attachToTarget", cdpclient.Params{"targetId": e.TargetInfo.TargetID, "flatten": true})
 	}
 }
@@ -145,24 +146,35 @@ func (c *Context) attached(e *targetEvent) {
 	switch {
 	case !c.owns(e.TargetInfo):
 		// In a Chrome of our own it is another context's, which follows it on this very session.
-		if c.pausesPopups.Load() && !c.conn.Link().Launched() && e.TargetInfo.Type != "browser" {
-			release(c.conn.Browser(), session)
+		if c.autoAttaches.Load() && !c.conn.Link().Launched() && e.TargetInfo.Type != "browser" {
+			c.release(session, e)
 		}
 	case e.TargetInfo.Type == "page":
 		if t := c.adopt(e.TargetInfo); t.Target() == nil {
 			t.start(session)
 		} else { // It was attached by name as well as automatically.
-			release(c.conn.Browser(), session)
+			c.release(session, e)
 		}
 	default:
 		(&Target{Session: session, Type: WorkerTarget, Context: c, ID: e.TargetInfo.TargetID, URL: e.TargetInfo.URL}).start()
 	}
 }
 
-// release lets go of a target that is not ours to hold.
-func release(parent, session *cdpclient.Session) {
-	session.Go(context.Background(), "Runtime.runIfWaitingForDebugger", nil)
-	parent.Go(context.Background(), "Target.detachFromTarget", cdpclient.Params{"sessionId": session.ID()})
+func (c *Context) detached(e *targetEvent) {
+	for _, t := range read(c, func() []*Tab { return slices.Clone(c.tabs) }) {
+		if own := t.Target(); own != nil && own.Session.ID() == e.SessionID {
+			t.closed()
+		}
+	}
+}
+
+// release lets go of a target that is not ours to hold. A popup waits whatever the event says.
+// One that does not wait is not told to run: in Chrome 123 that would free a popup of its process.
+func (c *Context) release(session *cdpclient.Session, e *targetEvent) {
+	if e.WaitingForDebugger || e.TargetInfo.OpenerID != "" && !c.owns(e.TargetInfo) {
+		session.Go(context.Background(), "Runtime.runIfWaitingForDebugger", nil)
+	}
+	c.conn.Browser().Go(context.Background(), "Target.detachFromTarget", cdpclient.Params{"sessionId": session.ID()})
 }
 
 func (t *Tab) crashed() {

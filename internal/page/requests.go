@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -121,7 +122,7 @@ func (t *Tab) followRequests(target *Target) {
 	target.Session.OnRaw("Network.requestWillBeSent", func(params json.RawMessage) {
 		event := gjson.ParseBytes(params)
 		t.context.update(func() { t.requestBegan(target, event) })
-		if target.Type != WorkerTarget && event.Get("loaderId").Str == "" {
+		if target.Type != WorkerTarget && event.Get("loaderId").Str == "" && event.Get("type").Str == "Script" {
 			t.forgetIfSharedWorker(event.Get("requestId").Str)
 		}
 	})
@@ -141,10 +142,10 @@ func (t *Tab) followRequests(target *Target) {
 }
 
 // forgetIfSharedWorker drops the request for a shared worker's script, whose end only that worker's session hears.
-// Such a request has the worker's id.
+// Such a request has the worker's id. A worker whose script has failed may be gone before we ask.
 func (t *Tab) forgetIfSharedWorker(id string) {
 	t.context.conn.Browser().Then(context.Background(), "Target.getTargetInfo", cdpclient.Params{"targetId": id}, func(reply json.RawMessage, _ error) {
-		if gjson.GetBytes(reply, "targetInfo.type").Str == "shared_worker" {
+		if gjson.GetBytes(reply, "targetInfo.type").Str != "worker" {
 			t.context.update(func() { delete(t.requests.open, id); t.requests.stir() })
 		}
 	})
@@ -187,7 +188,7 @@ func (t *Tab) requestBegan(target *Target, event gjson.Result) {
 			f.requested = false
 		}
 	case "XHR", "Fetch", "Image":
-		r.beat = rs.pulses.began(event.Get("request.method").Str, r.url, event.Get("request.postData").Str, r.kind == "Image", time.Now())
+		r.beat = rs.pulses.began(event.Get("request.method").Str, r.url, postedText(event), r.kind == "Image", time.Now())
 	}
 	if rs.open == nil {
 		rs.open = map[string]*request{}
@@ -196,6 +197,14 @@ func (t *Tab) requestBegan(target *Target, event gjson.Result) {
 	if !r.beat.steady {
 		rs.stirs++ // What the watchers have said is void, however soon the answer comes.
 	}
+}
+
+func postedText(event gjson.Result) string {
+	var body []byte
+	for _, part := range event.Get("request.postDataEntries.#.bytes").Array() {
+		body, _ = base64.StdEncoding.AppendDecode(body, []byte(part.Str))
+	}
+	return string(body)
 }
 
 func (t *Tab) requestAnswered(r *request, event gjson.Result) {
