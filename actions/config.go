@@ -15,7 +15,7 @@ type Config struct {
 	NoSandbox     bool     `json:"noSandbox,omitempty" env:"NO_SANDBOX" help:"turn the local Chrome's sandbox off"`
 	Profile       string   `json:"profile,omitempty" env:"PROFILE" help:"a named, saved login state"`
 	State         string   `json:"state,omitempty" env:"STATE" path:"in" help:"a storageState file to start from"`
-	Allow         []string `json:"allow,omitzero" env:"ALLOW" split:"," help:"internal hosts, *.suffix patterns and CIDR ranges that pages may reach"`
+	Allow         []string `json:"allow,omitzero" env:"ALLOW" split:"," help:"internal hosts, *.suffix patterns and CIDR ranges that pages may reach; own=HOST opens one as localhost is open"`
 	Deny          []string `json:"deny,omitzero" env:"DENY" split:"," help:"hosts, *.suffix patterns and CIDR ranges that pages may not reach"`
 	Network       string   `json:"network,omitempty" env:"NETWORK" enum:"auto,agent,browser" help:"whose network pages use (default auto)"`
 	DialBack      string   `json:"dialBack,omitempty" env:"DIAL_BACK" help:"the caller's address as the sidecar sees it, where that differs"`

@@ -99,6 +99,9 @@ func (d *deadline) explain(err error) error {
 		d.c.s.suspectBrowser()
 		return fault.New(fault.BrowserUnresponsive, "%sthe browser does not answer", doing).
 			WithHint("it is frozen or overloaded: check it with `vera-browser health`, and restart the sidecar")
+	case silent(p.page) && !p.tab.Started():
+		return fault.New(fault.BrowserUnresponsive, "%sthe browser does not start the new tab", doing).
+			WithHint("it is overloaded, or holds new tabs for another of its clients that is stopped: resume or end that client, or restart the sidecar")
 	case silent(p.page) && !p.tab.Navigating() && !errors.Is(err, errScriptStopped):
 		return fault.New(fault.PageUnresponsive, "%sa script keeps the page from answering", doing).
 			WithHint("`reload` or `open URL` stops it; a longer --timeout gives it time")

@@ -12,6 +12,7 @@ import (
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/redact"
+	"github.com/vera-browser/vera-browser/internal/threads"
 )
 
 // call is one run of an operation. Its methods may be used from several goroutines.
@@ -53,6 +54,7 @@ func (c *call) settleLimit() time.Duration {
 // Run is the one path of every call: checks, deadline, session, handler, and the error's code.
 // input comes from NewInput or Decode.
 func (op *Operation) Run(ctx context.Context, s *Session, caller Caller, input any) Outcome {
+	defer threads.Command()()
 	c := &call{s: s, caller: caller}
 	result, err := op.run(ctx, c, input)
 	outcome := Outcome{Notes: c.notes}

@@ -149,18 +149,25 @@ func (s *Session) keep(conn *cdpclient.Conn) {
 func (s *Session) hangUp() {
 	var conn *cdpclient.Conn
 	s.change(func() { conn, s.conn = s.conn, nil })
-	if conn != nil && (s.owner == nil || locked(s.owner, func() bool { return s.owner.conn != conn })) {
+	if conn != nil && !s.shares(conn) {
 		_ = conn.Close()
 	}
 }
 
+func (s *Session) shares(conn *cdpclient.Conn) bool {
+	return s.owner != nil && locked(s.owner, func() bool { return s.owner.conn == conn })
+}
+
 func (s *Session) dropContext() {
-	var browser *page.Context
-	s.change(func() { browser, s.browser, s.spare, s.current = s.browser, nil, nil, nil })
-	if browser != nil {
+	if browser := s.forgetContext(); browser != nil {
 		browser.Discard()
 	}
+}
+
+func (s *Session) forgetContext() (browser *page.Context) {
+	s.change(func() { browser, s.browser, s.spare, s.current = s.browser, nil, nil, nil })
 	s.reach.stop()
+	return browser
 }
 
 // Close saves the profile and ends the session, but never a sidecar. A later call starts a new session.
@@ -177,9 +184,12 @@ func (s *Session) stop(ctx context.Context, c *call) error {
 		defer s.starting.Release(1)
 	}
 	err := s.logins.close(ctx, c)
-	s.dropContext()
-	s.hangUp()
+	// Hanging up disposes of the context. It comes last, since the browser's tidying would hold up our own.
+	if browser := s.forgetContext(); browser != nil && s.shares(browser.Conn()) {
+		browser.Discard()
+	}
 	s.reach.reset()
+	s.hangUp()
 	s.change(func() { s.emulation, s.orphaned, s.lossReported, s.suspect = Emulation{}, false, false, false })
 	return err
 }

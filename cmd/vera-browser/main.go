@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/vera-browser/vera-browser/internal/cli"
+	"github.com/vera-browser/vera-browser/internal/threads"
 )
 
 // version is set by a release build.
@@ -21,6 +22,7 @@ func main() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(memoryTarget)
 	}
+	threads.Limit()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	os.Exit(cli.Main(ctx, os.Args[1:], cli.Process{Version: buildVersion(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))

@@ -165,6 +165,10 @@ func (e *entrant) takeTurn(ctx context.Context, w work, t turn, s *score, pause 
 	start := time.Now()
 	output, err := e.do(ctx, w, t)
 	took := time.Since(start)
+	written, _ := filepath.Glob(t.Out + "*")
+	for _, path := range written {
+		_ = os.RemoveAll(path)
+	}
 	if s.chars, s.err = len([]rune(output)), err; err != nil {
 		return
 	}

@@ -35,7 +35,7 @@ type Device struct {
 func Of(tab *page.Tab) *Device { return &Device{held: page.State[held](tab), tab: tab} }
 
 func (d *Device) send(ctx context.Context, method string, params cdpclient.Params) {
-	d.pending = append(d.pending, d.tab.Session().Go(ctx, "Input."+method, params))
+	d.pending = append(d.pending, d.tab.Session().Go(ctx, method, params))
 }
 
 // Flush waits until the page has handled the queued events.

@@ -30,7 +30,7 @@ func (d *Device) KeyDown(ctx context.Context, key Key) {
 	if command := editingCommand(key, bits); command != "" {
 		event["commands"] = []string{command}
 	}
-	d.send(ctx, "dispatchKeyEvent", event)
+	d.send(ctx, "Input.dispatchKeyEvent", event)
 }
 
 // KeyUp lets a key go, and reports whether it was down.
@@ -38,7 +38,7 @@ func (d *Device) KeyUp(ctx context.Context, key Key) bool {
 	i := d.heldKey(key)
 	if i >= 0 {
 		d.keys = slices.Delete(d.keys, i, i+1)
-		d.send(context.WithoutCancel(ctx), "dispatchKeyEvent", d.keyEvent("keyUp", &key))
+		d.send(context.WithoutCancel(ctx), "Input.dispatchKeyEvent", d.keyEvent("keyUp", &key))
 	}
 	return i >= 0
 }
@@ -104,5 +104,5 @@ func (d *Device) TypeCharacter(ctx context.Context, r rune) {
 
 // Insert enters text in one piece and without key events, as an input method does.
 func (d *Device) Insert(ctx context.Context, text string) {
-	d.send(ctx, "insertText", cdpclient.Params{"text": text})
+	d.send(ctx, "Input.insertText", cdpclient.Params{"text": text})
 }

@@ -42,7 +42,7 @@ func (d *Device) Move(ctx context.Context, to Point) {
 	if len(d.buttons) > 0 {
 		button = d.buttons[0]
 	}
-	d.send(ctx, "dispatchMouseEvent", d.mouseEvent("mouseMoved", button))
+	d.send(ctx, "Input.dispatchMouseEvent", d.mouseEvent("mouseMoved", button))
 }
 
 // Glide takes the mouse to a point in steps. It waits for each, since the browser merges moves that queue up.
@@ -68,7 +68,7 @@ func (d *Device) Down(ctx context.Context, button Button, nth int) {
 	}
 	event := d.mouseEvent("mousePressed", button)
 	event["clickCount"] = nth
-	d.send(ctx, "dispatchMouseEvent", event)
+	d.send(ctx, "Input.dispatchMouseEvent", event)
 }
 
 // Up lets a button go, and reports whether it was down.
@@ -78,7 +78,7 @@ func (d *Device) Up(ctx context.Context, button Button, nth int) bool {
 		d.buttons = slices.Delete(d.buttons, i, i+1)
 		event := d.mouseEvent("mouseReleased", button)
 		event["clickCount"] = nth
-		d.send(context.WithoutCancel(ctx), "dispatchMouseEvent", event)
+		d.send(context.WithoutCancel(ctx), "Input.dispatchMouseEvent", event)
 	}
 	return i >= 0
 }
@@ -86,7 +86,7 @@ func (d *Device) Up(ctx context.Context, button Button, nth int) bool {
 // AbandonDrag lets the left button go without dropping what the browser is dragging.
 func (d *Device) AbandonDrag(ctx context.Context) {
 	if slices.Contains(d.buttons, Left) {
-		d.send(context.WithoutCancel(ctx), "cancelDragging", nil)
+		d.send(context.WithoutCancel(ctx), "Input.cancelDragging", nil)
 		d.Up(ctx, Left, 0)
 	}
 }
@@ -95,7 +95,7 @@ func (d *Device) AbandonDrag(ctx context.Context) {
 func (d *Device) Wheel(ctx context.Context, by Point) {
 	event := d.mouseEvent("mouseWheel", "none")
 	event["deltaX"], event["deltaY"] = by.X, by.Y
-	d.send(ctx, "dispatchMouseEvent", event)
+	d.send(ctx, "Input.dispatchMouseEvent", event)
 }
 
 // Touch puts a finger on a point, and returns the function that lifts it.
@@ -104,7 +104,7 @@ func (d *Device) Touch(ctx context.Context, at Point) (lift func()) {
 		return func() {}
 	}
 	touch := func(ctx context.Context, kind string, points []Point) {
-		d.send(ctx, "dispatchTouchEvent", cdpclient.Params{"type": kind, "touchPoints": points, "modifiers": d.keys.modifiers()})
+		d.send(ctx, "Input.dispatchTouchEvent", cdpclient.Params{"type": kind, "touchPoints": points, "modifiers": d.keys.modifiers()})
 	}
 	touch(ctx, "touchStart", []Point{at})
 	return func() { touch(context.WithoutCancel(ctx), "touchEnd", []Point{}) }

@@ -60,3 +60,8 @@ func (t *Tab) Revive(ctx context.Context) (*Tab, error) {
 	t.Discard()
 	return t.context.open(ctx, fresh)
 }
+
+// Started reports whether the tab's page has ever answered.
+func (t *Tab) Started() bool {
+	return read(t.context, func() bool { return t.main.documents > 0 || t.main.page != nil })
+}
