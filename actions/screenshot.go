@@ -115,7 +115,6 @@ func screenshot(ctx context.Context, c *call, in *ScreenshotInput) (result Scree
 	if err != nil {
 		return result, err
 	}
-	options.Encoding = encoding
 	defer files.discard()
 	images := make([][]Image, max(1, len(visit.Viewport)))
 	err = c.eachViewport(ctx, visit, func(ctx context.Context, i int, tab *page.Tab) error {

@@ -48,8 +48,6 @@ type Options struct {
 	ShowCaret      bool
 	Mask, Hide     []Concealed
 	Annotate       bool
-	// Encoding is what Write is going to be given.
-	Encoding Encoding
 	// Tiled says that Tiles will be called, so that nothing is loaded which they would not reach.
 	Tiled bool
 	// SettleLimit bounds each wait for what scrolling has set off.
@@ -79,8 +77,6 @@ type Shot struct {
 	fickle bool
 	// unconfirmed, where set, is the rest of begin. The picture is asked for before it, to save a round trip.
 	unconfirmed func() (changed bool, err error)
-	// early is a picture of the viewport, asked for before the page was looked over.
-	early earlyPicture
 }
 
 // method is how the pixels outside the viewport are got.
@@ -125,13 +121,9 @@ func (s *Shot) prepare(ctx context.Context) (err error) {
 	if s.options.OmitBackground {
 		s.tab.Session().Go(ctx, "Emulation.setDefaultBackgroundColorOverride", cdpclient.Params{"color": cdpclient.Params{"r": 0, "g": 0, "b": 0, "a": 0}})
 	}
-	bare := s.frameBareViewport()
-	if bare && !s.options.ViewportOnly && !s.options.StopAnimations && s.tab.ArrivedShort(ctx) {
-		s.shootEarly(ctx)
-	}
 	begun := s.begin(ctx)
 	switch {
-	case bare && s.options.ViewportOnly:
+	case s.needsNoMeasuring():
 		s.unconfirmed = begun
 		return nil
 	case !s.options.Target.IsZero():
@@ -144,11 +136,9 @@ func (s *Shot) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	changed, err := begun()
-	if err != nil {
+	if _, err := begun(); err != nil {
 		return err
 	}
-	s.early.outdated = s.early.outdated || changed
 	s.chooseScale()
 	if err := s.conceal(ctx, true); err != nil || !s.options.Annotate {
 		return err

@@ -9,10 +9,10 @@ import (
 	"github.com/vera-browser/vera-browser/internal/page"
 )
 
-// frameBareViewport frames the viewport without measuring it, and reports whether the options allow that.
-func (s *Shot) frameBareViewport() bool {
+// needsNoMeasuring frames a picture of the bare viewport, and reports whether this is one.
+func (s *Shot) needsNoMeasuring() bool {
 	o, device := s.options, s.tab.Emulation().Device
-	if !o.Target.IsZero() || o.Clip != nil || o.Tiled || o.Annotate || len(o.Mask)+len(o.Hide) > 0 {
+	if !o.ViewportOnly || !o.Target.IsZero() || o.Clip != nil || o.Tiled || o.Annotate || len(o.Mask)+len(o.Hide) > 0 {
 		return false
 	}
 	s.sheet.View = Rect{Width: float64(device.Width), Height: float64(device.Height)}
@@ -164,10 +164,8 @@ func (s *Shot) layOut(ctx context.Context, wanted span) error {
 		return err
 	}
 	if s.sheet = found.Geometry; found.fitsScreen() && !found.Loading && found.PanesCut == 0 {
-		s.early.outdated = found.Edited
 		return nil
 	}
-	s.early.outdated = true
 	if wanted == wholePage() {
 		// What is too large already is refused before the time to load it is spent.
 		s.region = Rect{Width: s.sheet.View.Width, Height: max(s.sheet.Height, found.PaneHeight)}

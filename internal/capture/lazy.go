@@ -29,8 +29,6 @@ type survey struct {
 	PaneHeight, PictureArea            float64
 	PanesCut                           int
 	Loading, Scripted, Framed, Fragile bool
-	// Edited says that the page has been changed for its picture.
-	Edited bool
 
 	observesScroll, observesSize bool
 }

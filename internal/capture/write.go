@@ -120,19 +120,6 @@ func (s *Shot) shoot(ctx context.Context, place Rect, encoding Encoding) (*cdpcl
 			return nil, err
 		}
 	}
-	params := s.captureParams(place, encoding)
-	if call := s.takeEarly(ctx, params); call != nil {
-		return call, nil
-	}
-	call := s.tab.Session().Go(ctx, "Page.captureScreenshot", params)
-	if s.method == beyondViewport && s.tab.Emulation().Device.Mobile {
-		s.renewTouch()
-		go func() { <-call.Done(); s.renewTouch() }()
-	}
-	return call, nil
-}
-
-func (s *Shot) captureParams(place Rect, encoding Encoding) cdpclient.Params {
 	params := cdpclient.Params{"format": cmp.Or(encoding.Format, "png"), "optimizeForSpeed": true}
 	if params["format"] != "png" {
 		params["quality"] = cmp.Or(encoding.Quality, defaultQuality)
@@ -144,7 +131,12 @@ func (s *Shot) captureParams(place Rect, encoding Encoding) cdpclient.Params {
 		}
 	}
 	params["captureBeyondViewport"] = s.method == beyondViewport
-	return params
+	call := s.tab.Session().Go(ctx, "Page.captureScreenshot", params)
+	if s.method == beyondViewport && device.Mobile {
+		s.renewTouch()
+		go func() { <-call.Done(); s.renewTouch() }()
+	}
+	return call, nil
 }
 
 // isPlainViewport reports whether a capture with no clip, which is the fastest, gives that place. Where the

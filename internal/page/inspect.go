@@ -18,8 +18,6 @@ type Condition struct {
 	Problem string
 	// Message is the text of a dev server's error overlay or, for a blank page, its first error where that is known.
 	Message string
-	// FitsScreen says that the page does not scroll.
-	FitsScreen bool
 }
 
 // Note is the sentence that tells a user of the problem, or "".
@@ -47,15 +45,6 @@ func (t *Tab) Inspect(ctx context.Context) (Condition, error) {
 // It returns the function that waits for that.
 func (t *Tab) Arrival(ctx context.Context) func() (Condition, error) {
 	return conditionOf(ctx, t.arrival)
-}
-
-// ArrivedShort reports whether the page fitted the screen as its navigation ended. It asks nothing.
-func (t *Tab) ArrivedShort(ctx context.Context) bool {
-	if t.arrival == nil || t.arrival.answer == nil || t.arrival.answer.encoded == "" {
-		return false
-	}
-	condition, _ := t.Arrival(ctx)()
-	return condition.FitsScreen
 }
 
 func (t *Tab) inspection() *Question { return t.main.Question(inspectScript, "inspectPage") }

@@ -76,8 +76,7 @@ func (t *Tab) LoadErr() error {
 
 // Navigate loads a URL, which the caller has vetted, and waits. Unsettled is nil unless the wait was given up.
 func (t *Tab) Navigate(ctx context.Context, url string, wait Wait) (*Unsettled, error) {
-	// A navigation would overtake set-up calls that wait for the renderer to start.
-	if err := t.awaitSetup(ctx); err != nil {
+	if err := t.readyToLeave(ctx, url); err != nil {
 		return nil, err
 	}
 	return t.move(ctx, url, wait, func(a *Activity) (moved func() bool, err error) {
@@ -86,6 +85,9 @@ func (t *Tab) Navigate(ctx context.Context, url string, wait Wait) (*Unsettled, 
 			if refusal, refused := errors.AsType[*cdpclient.ProtocolError](err); refused {
 				return nil, navigationFailed(url, refusal.Message)
 			}
+			return nil, err
+		}
+		if err := t.AwaitSetup(ctx); err != nil {
 			return nil, err
 		}
 		if reply.ErrorText == "net::ERR_ABORTED" {
@@ -99,7 +101,17 @@ func (t *Tab) Navigate(ctx context.Context, url string, wait Wait) (*Unsettled, 
 	})
 }
 
-func (t *Tab) awaitSetup(ctx context.Context) error {
+// readyToLeave keeps a navigation from overtaking set-up calls that wait for the renderer to start. Where
+// its request is going to be held for them, it is enough that they have begun, and the two go on side by side.
+func (t *Tab) readyToLeave(ctx context.Context, url string) error {
+	if own := t.Target(); own.RequestsAwaitSetup && t.opener == nil && t.main.Document() == 0 && strings.HasPrefix(url, "http") {
+		return own.setup[0].Wait(ctx, nil)
+	}
+	return t.AwaitSetup(ctx)
+}
+
+// AwaitSetup waits until the tab has taken its first settings, and fails where it has refused one.
+func (t *Tab) AwaitSetup(ctx context.Context) error {
 	if t.opener != nil {
 		return nil // A popup shares its opener's process, which refuses a second locale.
 	}

@@ -28,6 +28,8 @@ type Target struct {
 	URL string
 	// Tab is nil for a service worker under PauseNewTargets.
 	Tab *Tab
+	// RequestsAwaitSetup is an OnTarget hook's promise to hold a tab's first request until Tab.AwaitSetup has succeeded.
+	RequestsAwaitSetup bool
 
 	setup []*cdpclient.Call
 }

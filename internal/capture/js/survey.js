@@ -128,7 +128,6 @@ function captureSurvey(forTarget) {
     panesCut: captureCutPanes(),
     scripted: document.scripts.length > 0,
     framed: scene.frames.some(frame => frame.clientHeight > 1),
-    edited: captureUndos.length + captureStyled.size > 0,
     fragile: scene.fragile || inUse || scene.fixed.some(captureIsBackground),
   };
 }

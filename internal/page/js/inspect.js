@@ -3,7 +3,6 @@
  * @property {string} title
  * @property {'' | 'blank' | 'spinner' | 'overlay'} problem
  * @property {string} [message] the overlay's
- * @property {boolean} [fitsScreen]
  */
 
 /** @returns {PageCondition} */
@@ -16,8 +15,7 @@ function inspectPage() {
   if (root) surveyContent(root, seen);
   const text = seen.text.trim();
   if (/^((loading|please wait)\b.{0,30})$/is.test(text) || !text && seen.spinner) return { title, problem: 'spinner' };
-  const { scrollWidth = 0, scrollHeight = 0 } = document.scrollingElement ?? {};
-  return { title, problem: text || seen.drawn ? '' : 'blank', fitsScreen: scrollWidth <= innerWidth && scrollHeight <= innerHeight };
+  return { title, problem: text || seen.drawn ? '' : 'blank' };
 }
 
 /** @returns {string | undefined} the message of a dev server's error overlay, where one shows */
