@@ -95,11 +95,11 @@ func TestNetworkNarrowsByRegexpAndLeavesOutStatics(t *testing.T) {
 	mentions(t, fmt.Sprint(listed, listed.Notes), "document", "/api/v1/user", "/gone.js", "!/app.js", "1 scripts")
 }
 
-func TestASandboxReportsOnlyThePagesOwnScripts(t *testing.T) {
+func TestASandboxThatRefusesOurScriptsIsNoError(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, actions.Config{})
 	w.open(w.Page("/", `<iframe sandbox srcdoc="<input>"></iframe>`))
-	mentions(t, w.console(actions.ConsoleInput{}), "!Blocked script")
+	mentions(t, w.console(actions.ConsoleInput{Level: "warning"}), "!Blocked script")
 	w.open(w.Page("/", `<iframe sandbox src=`+w.Page("/frame", "<script>1</script>")+`></iframe>`))
 	mentions(t, w.console(actions.ConsoleInput{}), "Blocked script")
 }

@@ -134,10 +134,14 @@ func (l *log) browserSaid(entry gjson.Result, explain Explain) {
 	if entry.Get("workerId").Exists() || origin == "network" && strings.HasSuffix(address, "/favicon.ico") {
 		return // A worker's messages come from its own session.
 	}
-	if address == "" && strings.HasPrefix(text, "Blocked script execution in ") {
-		return // A sandboxed frame refuses our own scripts too. The page's have a URL.
-	}
 	m := Message{Level: levelOf(entry.Get("level").Str), Text: text, Source: sourceOf(entry), Network: origin == "network"}
+	if strings.HasPrefix(text, "Blocked script execution in ") {
+		// A sandboxed frame refuses our own scripts too, and not all of those reports differ from the page's.
+		if address == "" {
+			return
+		}
+		m.Level, m.Text = "info", text+" (The script may be vera-browser's own.)"
+	}
 	if m.Network {
 		if start, reason, ok := strings.Cut(text, "' failed: "); ok {
 			if cause := explain(start[strings.IndexByte(start, '\'')+1:], reason); cause != nil {
