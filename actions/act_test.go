@@ -128,3 +128,19 @@ func TestWait(t *testing.T) {
 	_, err := s.Wait(t.Context(), actions.WaitInput{Fn: "app.("})
 	failsWith(t, err, fault.Script, "does not parse")
 }
+
+// Settling is sent ahead of the input, and must still begin after the page's own listeners.
+func TestActionWaitsForWhatItsLastEventStarts(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<p role=status id=said></p><script>
+		const hops = (left, then) => { const { port1, port2 } = new MessageChannel(); port1.onmessage = () => left ? hops(left - 1, then) : then(); port2.postMessage(0) };
+		const later = text => hops(5, () => setTimeout(() => { said.textContent = text; field.value = field.value.toUpperCase() }, 60));
+		const dawdle = () => { for (const end = performance.now() + 120; performance.now() < end;); };
+		</script><button id=quick onclick="later('Clicked')">Quick</button><button id=slow onmousedown="dawdle()" onclick="later('Slowly clicked')">Slow</button>
+		<input id=field aria-label=Field oninput="later('Filled')" onkeyup="later('Let go')">`)
+	reports(t, clickOn(t, s, "#quick"), "Clicked")
+	reports(t, clickOn(t, s, "#slow"), "Slowly clicked")
+	reports(t, fillIn(t, s, "#field", "ada"), "Filled", `"ADA" (reformatted`)
+	reports(t, pressOn(t, s, "", "Escape"), "Let go")
+	reports(t, pressOn(t, s, "#quick", "Space"), "Clicked")
+}

@@ -153,3 +153,23 @@ func TestBuiltLocatorsFindTheirElements(t *testing.T) {
 		}
 	}
 }
+
+func TestShadowRootsAreFoundHoweverLateTheyCome(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string]string{
+		"on an old element": `host.attachShadow({mode: 'open'}).innerHTML = '<b class=late>x</b>'`,
+		"on a new element":  `host.append(window.made)`,
+		"after a rewrite":   `document.open(); document.write('<p id=p>'); document.close(); p.attachShadow({mode: 'open'}).innerHTML = '<b class=late>x</b>'`,
+		"among many":        `for (let i = 0; i < 900; i++) host.append(document.createElement('i')); host.append(window.made)`,
+	} {
+		s, _ := openPage(t, `<div id=host></div><script>(made = document.createElement('p')).attachShadow({mode: 'open'}).innerHTML = '<b class=late>x</b>'</script>`)
+		for _, want := range []string{"0", "0", "1"} {
+			if want == "1" {
+				evalJSON(t, s, script)
+			}
+			if got := must(s.Get(t.Context(), getInput("count .late")))(t).String(); got != want {
+				t.Errorf("%s: it counts %s, want %s", name, got, want)
+			}
+		}
+	}
+}

@@ -69,6 +69,12 @@ func editingCommand(key Key, bits int) string {
 	return map[string]string{"A": "selectAll", "C": "copy", "X": "cut", "V": "paste", "Z": "undo", "Y": "redo"}[letter]
 }
 
+// Pastes reports whether a chord, with the keys that are held, is a shortcut for pasting.
+func (d *Device) Pastes(chord Chord) bool {
+	code, bits := chord[len(chord)-1].Code, d.keys.modifiers()|chord.modifiers()
+	return code == "KeyV" && bits&(control|meta) != 0 || code == "Insert" && bits == shift
+}
+
 // Hold presses those of the keys that are not down yet, and returns the function that lets them go.
 func (d *Device) Hold(ctx context.Context, keys Chord) (release func()) {
 	var pressed Chord

@@ -38,8 +38,13 @@ var script = sync.OnceValue(func() *page.Script {
 	return &page.Script{Source: string(all), Needs: []*page.Script{locate.Script}}
 })
 
-// Prepare is the hook for new targets that lets actions stop stray input before any listener of the page hears it.
-func Prepare(target *page.Target) { target.RunFirst(gateSource) }
+// Prepare is the hook for new targets that lets actions stop stray input, and others' clipboard, before any listener of the page hears it.
+func Prepare(target *page.Target) {
+	if target.Type != page.WorkerTarget && target.Tab.Kind() == page.Listed {
+		followCopies(target)
+		target.RunFirst(gateSource + clipboardSource)
+	}
+}
 
 // Witness follows what an action sets off.
 type Witness interface {

@@ -105,7 +105,7 @@ func (a *Actor) SelectText(ctx context.Context, plan target.Plan) error {
 
 // Press presses a chord on an element or, for no plan, wherever the focus is.
 func (a *Actor) Press(ctx context.Context, plan target.Plan, chord input.Chord) (err error) {
-	if plan.IsZero() {
+	if a.offerClip(ctx, chord); plan.IsZero() {
 		err = a.pressAtFocus(ctx, chord)
 	} else {
 		_, err = a.withFocus(ctx, plan, keyRequest{Purpose: "focus", cue: cueOf(chord)}, "pressed a key on", func(c control) error {

@@ -68,6 +68,9 @@ func (a *Actor) pressAtFocus(ctx context.Context, chord input.Chord) error {
 
 // SetKey presses a key and keeps it down, or lets it go.
 func (a *Actor) SetKey(ctx context.Context, key input.Key, down bool) error {
+	if down {
+		a.offerClip(ctx, input.Chord{key})
+	}
 	r, _, err := a.askReceiver(ctx)
 	if err != nil {
 		return err

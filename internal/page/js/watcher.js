@@ -13,10 +13,10 @@
   const postToPort = MessagePort.prototype.postMessage;
   const NativeChannel = MessageChannel;
   const NativeMutationObserver = MutationObserver;
-  const NativeEvent = Event;
+  const NativeEvent = CustomEvent;
   const { addEventListener, dispatchEvent } = EventTarget.prototype;
-  /** Events are all that our isolated world can hear of this one. @param {EventTarget} target @param {string} type */
-  const announce = (target, type) => apply(dispatchEvent, target, [new NativeEvent(type)]);
+  /** Events are all that our isolated world can hear of this one. @param {EventTarget} target @param {string} type @param {string} [detail] */
+  const announce = (target, type, detail) => apply(dispatchEvent, target, [new NativeEvent(type, { detail })]);
 
   /**
    * Work that has yet to run. One with no `due` ends at an unknown time, or never.
@@ -202,6 +202,16 @@
     announce(self.ownerDocument, 'vera-browser:shadow');
     return root;
   });
+  /** @param {string} name @param {(written: any) => Promise<string> | string} textOf */
+  function announcesCopy(name, textOf) {
+    wrap(global.Clipboard?.prototype, name, (native, self, args) => {
+      const written = /** @type {Promise<void>} */ (apply(native, self, args));
+      begin(written);
+      return written.then(async () => announce(global, 'vera-browser:copied', await textOf(args[0]))).then(() => {}).finally(() => end(written));
+    });
+  }
+  announcesCopy('writeText', String);
+  announcesCopy('write', async ([item]) => item?.types.includes('text/plain') ? (await item.getType('text/plain')).text() : '');
   global.addEventListener('message', () => { windowMessages++; }, true);
 
   const mutations = new NativeMutationObserver(() => {
