@@ -258,6 +258,18 @@ func TestASessionsFirst401IsTheServersAnswer(t *testing.T) {
 	})
 }
 
+func TestTheFirstRequestWaitsForTheTabsSettings(t *testing.T) {
+	inBothModes(t, func(t *testing.T, w *world) {
+		_, err := w.s.Open(t.Context(), actions.OpenInput{URL: w.URL + "/sink?refused", Emulation: actions.Emulation{Timezone: "Mars/Olympus"}})
+		failsWith(t, err, "failed", "timezone")
+		closeNow(t, w.s)
+		given := actions.Emulation{Viewport: actions.List{"pixel-7"}, Locale: "de-DE"}
+		must(w.s.Open(t.Context(), actions.OpenInput{URL: w.URL + "/sink?page", Emulation: given}))(t)
+		mentions(t, fmt.Sprint(w.request("page").Header), "Android", "de-DE")
+		w.sank("page")
+	})
+}
+
 func TestAPassingTabKeepsItsHeaderToItself(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, actions.Config{})

@@ -92,7 +92,9 @@ func (f *fence) follow(target *page.Target) {
 			delete(f.targets, other)
 		}
 	}
-	f.intercept(target, f.proxy != nil && f.proxy.Primed())
+	primed := f.proxy != nil && f.proxy.Primed()
+	target.RequestsAwaitSetup = f.proxy != nil && !primed // Its first request is paused anyway, for the password.
+	f.intercept(target, primed)
 }
 
 // refresh brings all targets up to date. Later calls to them queue behind it.

@@ -86,6 +86,12 @@ func (f *fence) decide(ctx context.Context, p *paused) {
 
 // judge answers a request that has not left yet.
 func (f *fence) judge(ctx context.Context, p *paused) {
+	if p.target.RequestsAwaitSetup && p.target.Type == page.TabTarget && p.isDocument() {
+		if err := p.target.Tab.AwaitSetup(ctx); err != nil {
+			f.fail(ctx, p, err)
+			return
+		}
+	}
 	host, _ := egress.HostOf(p.Request.URL)
 	byCaller := p.isDocument() && f.noteNavigation(p.target.Tab, p.FrameID, p.NetworkID, host)
 	if route := f.routeFor(p.routedMethod(), p.Request.URL); route != nil {

@@ -20,8 +20,12 @@ import (
 	"github.com/vera-browser/vera-browser/internal/page"
 )
 
-// dialBackPatience is how long the browser's connection may take, once it is known to be dialling.
-const dialBackPatience = 600 * time.Millisecond
+const (
+	// promptDialBack is the usual time for the browser's connection, within which it needs no watching.
+	promptDialBack = 20 * time.Millisecond
+	// dialBackPatience is how long that may take, once the browser is known to be dialling.
+	dialBackPatience = 600 * time.Millisecond
+)
 
 // FirstTab opens a new context's first tab.
 type FirstTab func(*page.Context) (*page.Tab, error)
@@ -125,14 +129,16 @@ func probe(ctx context.Context, tab *page.Tab, proxy *egress.Proxy) (failure str
 			"frameId": tab.Main().ID(), "url": address, "options": cdpclient.Params{"disableCache": true, "includeCredentials": false},
 		})
 	}
-	attempt := load(proxy.ProbeURL)
-	// Chrome refuses port 1 without dialling. Timing from that answer keeps a busy browser from passing for a walled one.
-	dialling := load("http://vera-browser.invalid:1/").Done()
+	attempt, late := load(proxy.ProbeURL), time.After(promptDialBack)
+	var dialling <-chan struct{}
 	var overdue <-chan time.Time
 	for {
 		select {
 		case <-proxy.Reached:
 			return "", nil
+		case <-late:
+			// Chrome refuses port 1 without dialling. Timing from that answer keeps a busy browser from passing for a walled one.
+			dialling = load("http://vera-browser.invalid:1/").Done()
 		case <-dialling:
 			dialling, overdue = nil, time.After(dialBackPatience)
 		case <-overdue:
