@@ -41,13 +41,14 @@ type contender interface {
 
 // turn fills the blanks of a work.
 type turn struct {
-	URL string `json:"url"`
-	N   int    `json:"n"`
-	Out string `json:"out"`
+	URL  string `json:"url"`
+	N    int    `json:"n"`
+	Out  string `json:"out"`
+	File string `json:"file"`
 }
 
 func (t turn) fill(text string) string {
-	return strings.NewReplacer("{url}", t.URL, "{n}", strconv.Itoa(t.N), "{bit}", strconv.Itoa(t.N%2), "{out}", t.Out).Replace(text)
+	return strings.NewReplacer("{url}", t.URL, "{n}", strconv.Itoa(t.N), "{bit}", strconv.Itoa(t.N%2), "{out}", t.Out, "{file}", t.File).Replace(text)
 }
 
 func (t turn) json(input object) json.RawMessage {
@@ -134,7 +135,7 @@ func (f *field) race(ctx context.Context, w work, page, url string) map[string]*
 				scores[e.name] = &score{}
 			}
 			if s := scores[e.name]; s.wantsMore() {
-				e.takeTurn(ctx, w, turn{URL: url, N: n, Out: filepath.Join(f.scratch, "out")}, s, f.pause)
+				e.takeTurn(ctx, w, turn{URL: url, N: n, Out: filepath.Join(f.scratch, "out"), File: filepath.Join(f.scratch, uploadName)}, s, f.pause)
 			}
 		}
 	}

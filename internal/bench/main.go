@@ -6,10 +6,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,6 +61,13 @@ func run(ctx context.Context, s settings) (err error) {
 		return err
 	}
 	defer site.Close()
+	if err := errors.Join(
+		os.WriteFile(filepath.Join(s.scratch, uploadName), transferred(), 0o600),
+		os.Setenv("VERA_BROWSER_MODEL", "instant"), os.Setenv("VERA_BROWSER_MODEL_URL", site.URL+"/v1"), os.Unsetenv("VERA_BROWSER_MODEL_KEY"),
+		os.Setenv("PATH", filepath.Join(s.modules, ".bin")+":"+os.Getenv("PATH")), // for Lighthouse
+	); err != nil {
+		return err
+	}
 	field, err := enter(ctx, s)
 	defer field.leave()
 	if err != nil {

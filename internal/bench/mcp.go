@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/vera-browser/vera-browser/actions"
 )
 
 // mcpServer is a server on stdio. The client is bare, so that it adds nothing to the time.
@@ -62,17 +64,32 @@ func startPlaywrightMCP(ctx context.Context, s settings, endpoint string) (conte
 }
 
 func (m *mcpServer) open(ctx context.Context, url string) error {
-	_, err := m.do(ctx, work{tool: &toolCall{"browser_navigate", object{"url": url}}}, turn{})
+	_, err := m.do(ctx, work{tools: do("browser_navigate", "url", url)}, turn{})
 	return err
 }
 
-func (m *mcpServer) do(ctx context.Context, w work, t turn) (string, error) {
-	tool := w.tool
-	if tool == nil && !m.catalog {
-		return "", errSitsOut
-	} else if tool == nil {
-		tool = &toolCall{"browser_" + w.operation, w.input}
+func (m *mcpServer) do(ctx context.Context, w work, t turn) (output string, err error) {
+	tools := w.tools
+	if m.catalog && w.ourTools != nil {
+		tools = w.ourTools
+	} else if m.catalog && tools == nil {
+		for _, s := range w.ours {
+			if actions.Lookup(s.name).ShellOnly {
+				return "", errSitsOut
+			}
+			tools = append(tools, step{"browser_" + strings.NewReplacer(" ", "_", "-", "_").Replace(s.name), s.input})
+		}
 	}
+	err = errSitsOut
+	for _, tool := range tools {
+		if output, err = m.callTool(ctx, tool, t); err != nil {
+			break
+		}
+	}
+	return output, err
+}
+
+func (m *mcpServer) callTool(ctx context.Context, tool step, t turn) (string, error) {
 	result, err := m.call(ctx, "tools/call", object{"name": tool.name, "arguments": t.json(tool.input)})
 	var text strings.Builder
 	for _, part := range result.Get("content.#.text").Array() {

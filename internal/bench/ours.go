@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -20,6 +22,7 @@ import (
 type shell struct {
 	program string
 	env     []string
+	stdin   string
 }
 
 func (s shell) command(ctx context.Context, args ...string) *exec.Cmd {
@@ -32,10 +35,23 @@ func (s shell) run(ctx context.Context, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	command := s.command(ctx, args...)
 	command.Stdout, command.Stderr = &stdout, &stderr
+	if s.stdin != "" {
+		command.Stdin = strings.NewReader(s.stdin)
+	}
 	if err := command.Run(); err != nil {
 		return "", fmt.Errorf("%w: %s%s", err, &stderr, &stdout)
 	}
 	return stdout.String(), nil
+}
+
+func (s shell) runAll(ctx context.Context, commands [][]string, t turn) (output string, err error) {
+	err = errSitsOut
+	for _, command := range commands {
+		if output, err = s.run(ctx, strings.Split(t.fill(strings.Join(command, "\n")), "\n")...); err != nil {
+			break
+		}
+	}
+	return output, err
 }
 
 func (s shell) open(ctx context.Context, url string) error {
@@ -46,7 +62,7 @@ func (s shell) open(ctx context.Context, url string) error {
 func (s shell) close() { _, _ = s.run(context.Background(), "close") }
 
 func ourShell(s settings, endpoint string) shell {
-	return shell{s.binary, []string{"VERA_BROWSER_URL=" + endpoint, "VERA_BROWSER_HOME=" + filepath.Join(s.scratch, "home"), "TMPDIR=" + s.scratch}}
+	return shell{program: s.binary, env: []string{"VERA_BROWSER_URL=" + endpoint, "VERA_BROWSER_HOME=" + filepath.Join(s.scratch, "home"), "TMPDIR=" + s.scratch}}
 }
 
 type cli struct {
@@ -65,16 +81,18 @@ func startCLI(_ context.Context, s settings, endpoint string) (contender, error)
 }
 
 func (c cli) do(ctx context.Context, w work, t turn) (string, error) {
-	if w.operation == "" {
-		return "", errSitsOut
-	}
-	args := []string{w.operation}
-	for name, values := range gjson.ParseBytes(t.json(w.input)).ForEach {
-		for _, value := range values.Array() {
-			args = append(args, c.flags[w.operation+"."+name.Str]+"="+value.String())
+	commands := slices.Clone(w.typed)
+	for _, s := range w.ours {
+		args := strings.Fields(s.name)
+		for name, values := range gjson.ParseBytes(t.json(s.input)).ForEach {
+			for _, value := range values.Array() {
+				args = append(args, c.flags[s.name+"."+name.Str]+"="+value.String())
+			}
 		}
+		commands = append(commands, args)
 	}
-	return c.run(ctx, args...)
+	c.stdin = w.stdin
+	return c.runAll(ctx, commands, t)
 }
 
 func (c cli) pid(ctx context.Context) int {
@@ -82,10 +100,17 @@ func (c cli) pid(ctx context.Context) int {
 	return int(gjson.Get(status, "value.pid").Int())
 }
 
-type library struct{ session *actions.Session }
+type library struct {
+	session    *actions.Session
+	operations map[string]*actions.Operation
+}
 
 func startLibrary(_ context.Context, s settings, endpoint string) (contender, error) {
-	return library{actions.New(actions.Config{BrowserURL: endpoint, Home: filepath.Join(s.scratch, "library")})}, nil
+	l := library{actions.New(actions.Config{BrowserURL: endpoint, Home: filepath.Join(s.scratch, "library")}), map[string]*actions.Operation{}}
+	for _, op := range actions.Catalog() {
+		l.operations[op.Name] = op
+	}
+	return l, nil
 }
 
 func (l library) open(ctx context.Context, url string) error {
@@ -93,20 +118,21 @@ func (l library) open(ctx context.Context, url string) error {
 	return err
 }
 
-func (l library) do(ctx context.Context, w work, t turn) (string, error) {
-	op := actions.Lookup(w.operation)
-	if op == nil {
-		return "", errSitsOut
+func (l library) do(ctx context.Context, w work, t turn) (output string, err error) {
+	err = errSitsOut
+	for _, s := range w.ours {
+		op := l.operations[s.name]
+		input := op.NewInput()
+		if err = json.Unmarshal(t.json(s.input), input); err != nil {
+			return "", err
+		}
+		outcome := op.Run(ctx, l.session, actions.Caller{}, input)
+		if outcome.Err != nil {
+			return "", outcome.Err
+		}
+		output = outcome.Result.String()
 	}
-	input := op.NewInput()
-	if err := json.Unmarshal(t.json(w.input), input); err != nil {
-		return "", err
-	}
-	outcome := op.Run(ctx, l.session, actions.Caller{}, input)
-	if outcome.Err != nil {
-		return "", outcome.Err
-	}
-	return outcome.Result.String(), nil
+	return output, err
 }
 
 func (library) pid(context.Context) int { return 0 }

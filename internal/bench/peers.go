@@ -30,7 +30,7 @@ type agentBrowser struct {
 // startAgentBrowser uses its native binary, without the Node launcher in front.
 func startAgentBrowser(ctx context.Context, s settings, endpoint string) (contender, error) {
 	folder, native := filepath.Join(s.scratch, "agent"), "agent-browser-linux-"+strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
-	a := agentBrowser{shell{filepath.Join(s.modules, "agent-browser", "bin", native), []string{"AGENT_BROWSER_SOCKET_DIR=" + folder, "HOME=" + folder}}, folder}
+	a := agentBrowser{shell{program: filepath.Join(s.modules, "agent-browser", "bin", native), env: []string{"AGENT_BROWSER_SOCKET_DIR=" + folder, "HOME=" + folder}}, folder}
 	_, err := a.run(ctx, "connect", endpoint)
 	if err == nil {
 		_, err = a.run(ctx, "set", "viewport", "1280", "800")
@@ -38,16 +38,8 @@ func startAgentBrowser(ctx context.Context, s settings, endpoint string) (conten
 	return a, err
 }
 
-func (a agentBrowser) do(ctx context.Context, w work, t turn) (output string, err error) {
-	if w.agent == nil {
-		return "", errSitsOut
-	}
-	for _, command := range w.agent {
-		if output, err = a.run(ctx, strings.Split(t.fill(strings.Join(command, "\n")), "\n")...); err != nil {
-			break
-		}
-	}
-	return output, err
+func (a agentBrowser) do(ctx context.Context, w work, t turn) (string, error) {
+	return a.runAll(ctx, w.agent, t)
 }
 
 func (a agentBrowser) pid(context.Context) int {
@@ -94,13 +86,17 @@ func (p *lineProcess) pid(context.Context) int { return p.process.Process.Pid }
 
 func (p *lineProcess) close() { _, _, _ = p.in.Close(), p.process.Process.Kill(), p.process.Wait() }
 
-type playwright struct{ *lineProcess }
+type playwright struct {
+	*lineProcess
+	settings settings
+	endpoint string
+}
 
 func startPlaywright(ctx context.Context, s settings, endpoint string) (contender, error) {
 	process := exec.CommandContext(ctx, "node", "--input-type=module", "--eval", playwrightDriver, endpoint) //nolint:gosec // the contender
 	process.Dir, process.Stderr = filepath.Dir(s.modules), os.Stderr
 	lines, err := startLines(process)
-	return playwright{lines}, err
+	return playwright{lines, s, endpoint}, err
 }
 
 func (p playwright) open(ctx context.Context, url string) error {
@@ -111,6 +107,14 @@ func (p playwright) open(ctx context.Context, url string) error {
 func (p playwright) do(ctx context.Context, w work, t turn) (string, error) {
 	if w.playwright == "" {
 		return "", errSitsOut
+	}
+	if w.newNode {
+		other, err := startPlaywright(ctx, p.settings, p.endpoint)
+		if err != nil {
+			return "", err
+		}
+		defer other.close()
+		p = other.(playwright)
 	}
 	result, err := p.call(ctx, w.playwright, t)
 	return result.Str, err

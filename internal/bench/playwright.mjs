@@ -4,7 +4,8 @@ import { chromium } from 'playwright-core';
 
 const browser = await chromium.connectOverCDP(process.argv.at(-1));
 const viewport = { width: 1280, height: 800 };
-const page = await (await browser.newContext({ viewport })).newPage();
+let page;
+const newPage = async () => (page = await (await browser.newContext({ viewport })).newPage());
 
 async function shootInNewContext(url, path, options) {
   const context = await browser.newContext(options);
@@ -14,6 +15,10 @@ async function shootInNewContext(url, path, options) {
   await context.close();
 }
 
+async function inTurn(...parts) {
+  for (const part of parts) await part();
+}
+
 const works = {
   shootOnce: ({ url, out }) => shootInNewContext(url, `${out}.png`, { viewport }),
   async shootFourWidths({ url, out }) {
@@ -21,7 +26,14 @@ const works = {
       await shootInNewContext(url, `${out}.png`, { viewport: { width, height }, deviceScaleFactor, isMobile: width < 1280 });
     }
   },
-  open: ({ url, n }) => page.goto(n < 0 ? url : `${url}?${n}`),
+  async shootTwice(turn) {
+    await works.shootOnce(turn);
+    await works.shootOnce(turn);
+  },
+  open: async ({ url, n }) => (page ?? await newPage()).goto(n < 0 ? url : `${url}?${n}`),
+  history: ({ url, n }) => inTurn(() => page.goto(`${url}?back${n}`), () => page.goBack({ waitUntil: 'commit' }), () => page.goForward({ waitUntil: 'commit' })),
+  newTab: ({ url }) => page.context().newPage().then(tab => inTurn(() => tab.goto(url), () => tab.close())),
+  newContext: ({ url }) => inTurn(() => page.context().close(), newPage, () => page.goto(url)),
   reload: () => page.reload(),
   snapshot: () => page.ariaSnapshot({ mode: 'ai', timeout: 100_000 }),
   text: () => page.locator('body').innerText(),
@@ -35,6 +47,33 @@ const works = {
   select: ({ n }) => page.locator('#bench-pick').selectOption(`${n % 2}`),
   shoot: ({ out }) => page.screenshot({ path: `${out}.png` }),
   pdf: ({ out }) => page.pdf({ path: `${out}.pdf`, printBackground: true }),
+  type: () => page.locator('#bench-name').pressSequentially('ada'),
+  form: turn => inTurn(() => works.fill(turn), () => works.select(turn)),
+  toggle: () => inTurn(() => page.locator('#bench-box').check(), () => page.locator('#bench-box').uncheck()),
+  drag: () => page.locator('#bench-from').dragTo(page.locator('#bench-to')),
+  scroll: () => inTurn(() => page.evaluate('scrollBy(0, 500)'), () => page.evaluate('scrollTo(0, 0)')),
+  focus: () => inTurn(() => page.locator('#bench-name').focus(), () => page.locator('#bench-name').blur()),
+  selectText: () => page.locator('#bench-to').selectText(),
+  wait: () => page.locator('#bench-go').waitFor(),
+  async dialogs() {
+    for (const answer of ['accept', 'dismiss']) {
+      page.once('dialog', dialog => dialog[answer]());
+      await page.locator('#bench-ask').click();
+    }
+  },
+  mouse: () => inTurn(() => page.mouse.move(900, 4), () => page.mouse.down(), () => page.mouse.up()),
+  mouseClick: () => page.mouse.click(900, 4),
+  wheel: () => page.mouse.wheel(0, -100),
+  keyboard: () => inTurn(() => page.keyboard.down('Shift'), () => page.keyboard.up('Shift')),
+  keyboardText: () => inTurn(() => page.locator('#bench-name').focus(), () => page.keyboard.type('ada'), () => page.keyboard.insertText('ada')),
+  upload: ({ file }) => page.locator('#bench-file').setInputFiles(file),
+  async download({ out }) {
+    const [download] = await Promise.all([page.waitForEvent('download'), page.locator('#bench-get').click()]);
+    await download.saveAs(`${out}.bin`);
+  },
+  emulate: () => inTurn(() => page.emulateMedia({ colorScheme: 'dark' }), () => page.emulateMedia({ colorScheme: 'light' })),
+  route: () => inTurn(() => page.route('**/api', route => route.abort()), () => page.unrouteAll()),
+  setCookie: ({ url, n }) => inTurn(() => page.context().addCookies([{ name: 'a', value: `${n}`, url }]), () => page.context().clearCookies()),
   cookies: () => page.context().cookies(),
 };
 

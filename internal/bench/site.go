@@ -3,7 +3,9 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -23,7 +25,17 @@ var (
 
 // controls is put at the top of each page, so that there is something to act on.
 const controls = `<p><label>Bench name <input id=bench-name></label> <button id=bench-go onclick="window.clicks = (window.clicks ?? 0) + 1">Bench go</button>
-<label><input id=bench-box type=checkbox> Bench box</label> <select id=bench-pick aria-label="Bench pick"><option>0<option>1</select></p>`
+<label><input id=bench-box type=checkbox> Bench box</label> <select id=bench-pick aria-label="Bench pick"><option>0<option>1</select>
+<input id=bench-file type=file aria-label="Bench file"> <a id=bench-get href=/file.bin download>Get</a> <button id=bench-ask onclick="confirm('Sure?')">Ask</button>
+<b id=bench-from onmousedown="event.preventDefault()">From</b> <b id=bench-to onmouseup="title = event.timeStamp">To</b></p>`
+
+const (
+	uploadName = "upload.bin"
+	// modelAnswer serves look, extract and task alike, at once, so that their rows hold our own part alone.
+	modelAnswer = `{"choices":[{"finish_reason":"stop","message":{"content":"{\"action\":\"done\",\"answer\":\"yes\"}"}}]}`
+)
+
+func transferred() []byte { return bytes.Repeat([]byte("0123456789"), 100_000) }
 
 const head = `<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content="width=device-width,initial-scale=1"><title>Bench</title><link rel=icon href="data:,">`
 
@@ -51,6 +63,12 @@ func serveSite() (*httptest.Server, error) {
 		case made:
 			w.Header().Set("Content-Type", "text/html; charset=utf-8")
 			_, _ = w.Write([]byte(html))
+		case r.URL.Path == "/file.bin":
+			w.Header().Set("Content-Type", "application/octet-stream")
+			_, _ = w.Write(transferred())
+		case r.URL.Path == "/v1/chat/completions":
+			_, _ = io.Copy(io.Discard, r.Body)
+			_, _ = io.WriteString(w, modelAnswer)
 		case r.URL.Path == "/file.js":
 			w.Header().Set("Content-Type", "text/javascript")
 			w.Header().Set("Cache-Control", "no-store")

@@ -27,17 +27,17 @@ func printHeader(first string, rest []string) {
 }
 
 func newTable(who []string) *table {
-	fmt.Print("Median milliseconds. A bold time is neither twice as fast as the fastest peer nor within 15% plus 5 ms of the raw protocol.\n\n")
+	fmt.Print("Median milliseconds. A bold time is neither twice as fast as the fastest peer nor within 15% plus 5 ms a command of the raw protocol.\n\n")
 	printHeader("Work | Page", who)
 	return &table{who: who}
 }
 
 // goal is the slowest time that meets the rule, or 0 where there is nothing to compare with.
-func goal(scores map[string]*score) (slowest time.Duration) {
+func goal(w work, scores map[string]*score) (slowest time.Duration) {
 	var peers []time.Duration
 	for name, s := range scores {
 		if s.err == nil && name == "raw" {
-			slowest = s.median()*115/100 + 5*time.Millisecond
+			slowest = s.median()*115/100 + time.Duration(w.commands())*5*time.Millisecond
 		} else if s.err == nil && slices.Contains(peerColumns, name) {
 			peers = append(peers, s.median())
 		}
@@ -63,7 +63,7 @@ func (t *table) add(w work, page string, scores map[string]*score) {
 			time = "fails"
 		} else if s != nil {
 			time, size = milliseconds(s.median()), fmt.Sprint(s.chars)
-			if goal := goal(scores); goal > 0 && slices.Contains(ourColumns, name) {
+			if goal := goal(w, scores); goal > 0 && slices.Contains(ourColumns, name) {
 				if t.judged++; s.median() <= goal {
 					t.met++
 				} else {

@@ -256,5 +256,6 @@ function isHiddenFromAria(el) {
 
 /** @param {Element} el */
 function isFrameElement(el) {
-  return el.localName === "iframe" || el.localName === "frame" || (el.localName === "object" && Boolean(Reflect.get(el, "contentWindow")));
+  const tag = el.localName;
+  return tag === "iframe" || tag === "frame" || (tag === "object" && Boolean(Reflect.get(el, "contentWindow")));
 }

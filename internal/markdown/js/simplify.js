@@ -3,6 +3,8 @@
 const tagsKeptForMarkdown = wordSet(`a b blockquote br caption code dd del dl dt em h1 h2 h3 h4 h5 h6 hr i kbd li ol p pre s samp
   strong table tbody td tfoot th thead tr ul`);
 
+const fieldTags = wordSet("input textarea select");
+
 /** Widgets made of divs keep their structure through their roles. */
 const markdownTagOfRole = new Map(
   Object.entries({
@@ -16,7 +18,7 @@ const maxMarkdownDepth = 120;
 
 /** @param {string} text */
 function escapeHtml(text) {
-  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return /[&<>"]/.test(text) ? text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`) : text;
 }
 
 function simplifyDocument() {
@@ -38,6 +40,7 @@ function simplifyElement(root) {
   const visit = (/** @type {Element} */ el, /** @type {Sight} */ outer, /** @type {number} */ depth) => {
     const sight = sightOf(el, outer);
     if (!sight) return;
+    const tag = el.localName;
     if (sight.shown && isFrameElement(el)) {
       pieces.push(html + "<div>");
       frames.push(elementInfo(el));
@@ -47,13 +50,13 @@ function simplifyElement(root) {
     let [open, close] = inCode ? codeTags(el, sight) : markdownTags(el, sight);
     if (depth >= maxMarkdownDepth && close.includes("</")) open = close = sight.flow === "block" ? "<br>" : "";
     const wasInCode = inCode;
-    inCode ||= el.localName === "pre";
-    html += open + (sight.shown ? escapeHtml(controlText(el)) : "");
+    inCode ||= tag === "pre";
+    html += sight.shown && fieldTags.has(tag) ? open + escapeHtml(controlText(el)) : open;
     eachSeenChild(el, (child) => {
-      if (child instanceof Element) visit(child, sight, close ? depth + 1 : depth);
-      else if (child instanceof Text && sight.shown) {
+      if (child instanceof Text) {
+        if (!sight.shown) return;
         html += sight.keepsSpace && !inCode ? escapeHtml(child.data).replaceAll("\n", "<br>") : escapeHtml(child.data);
-      }
+      } else if (child instanceof Element) visit(child, sight, close ? depth + 1 : depth);
     });
     html += close;
     inCode = wasInCode;
@@ -129,7 +132,6 @@ function markdownTagOf(el) {
  * @param {Element} el
  */
 function controlText(el) {
-  if (!fitsCss(el, "input,textarea,select")) return "";
   if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) return el.checked ? "☑" : "☐";
   return holdsSecret(el) ? "" : (buttonValueOf(el) ?? fieldValueOf(el));
 }
