@@ -15,12 +15,9 @@ import (
 // version is set by a release build.
 var version string
 
-// memoryTarget makes the collector work harder before a process grows large. It is no hard limit.
-const memoryTarget = 36 << 20
-
 func main() {
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(memoryTarget)
+		holdMemory()
 	}
 	threads.Limit()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/imaging"
 )
@@ -35,10 +36,10 @@ func (s *Shot) pieceSize(width int) image.Point {
 	return image.Pt(width, s.pixelsWithin(min(screen.Height, float64(rows)/s.scale)))
 }
 
-// piece is a PNG whose top left corner shows some of the picture's pixels.
+// piece is a capture that has been answered. Its top left corner shows some of the picture's pixels.
 type piece struct {
 	pixels image.Rectangle
-	png    []byte
+	call   *cdpclient.Call
 	err    error
 }
 
@@ -56,7 +57,7 @@ func (s *Shot) bands(ctx context.Context, area image.Rectangle) imaging.Bands {
 		var band *image.NRGBA
 		for p := range pieces {
 			if p.err == nil {
-				band, p.err = addPiece(band, area, p)
+				band, p.err = addPiece(ctx, band, area, p)
 			}
 			if p.err != nil {
 				yield(nil, p.err)
@@ -72,8 +73,12 @@ func (s *Shot) bands(ctx context.Context, area image.Rectangle) imaging.Bands {
 	}
 }
 
-func addPiece(band *image.NRGBA, area image.Rectangle, p piece) (*image.NRGBA, error) {
-	picture, err := imaging.DecodePNG(p.png)
+func addPiece(ctx context.Context, band *image.NRGBA, area image.Rectangle, p piece) (*image.NRGBA, error) {
+	data, err := pictureOf(ctx, p.call)
+	if err != nil {
+		return nil, err
+	}
+	picture, err := imaging.DecodePNG(data)
 	if err != nil {
 		return nil, fmt.Errorf("reading the browser's picture: %w", err)
 	}
@@ -98,9 +103,9 @@ func (s *Shot) takePieces(ctx context.Context, area image.Rectangle, pieces chan
 		s.options.Progress("taking the picture: %d of %d px", y, s.Size().Y)
 		for x := area.Min.X; x < area.Max.X; x += size.X {
 			p := piece{pixels: image.Rect(x, y, x+size.X, y+size.Y).Intersect(area)}
-			call, err := s.shoot(ctx, s.onSheet(p.pixels), Encoding{})
-			if p.err = err; err == nil {
-				p.png, p.err = pictureOf(ctx, call)
+			if p.call, p.err = s.shoot(ctx, s.onSheet(p.pixels), Encoding{}); p.err == nil {
+				_ = p.call.Wait(ctx, nil) // addPiece reads its outcome.
+				p.err = ctx.Err()
 			}
 			if pieces <- p; p.err != nil {
 				return

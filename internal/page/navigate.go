@@ -228,7 +228,7 @@ func (a *Activity) wait(ctx context.Context, wait Wait) (unsettled *Unsettled, e
 
 func (t *Tab) openRequestClause() string {
 	return read(t.context, func() string {
-		if r := t.requests.awaited(true); r != nil {
+		if r := t.requests.firstAwaited(); r != nil {
 			return fmt.Sprintf(" while %.300s is still open", r.url)
 		}
 		return ""
@@ -241,7 +241,7 @@ func (t *Tab) awaitNetworkIdle(ctx context.Context) error {
 		var quietAt time.Time
 		idle := func() bool {
 			quietAt = rs.stirredAt.Add(quietWindow)
-			return t.main.stage == loaded && rs.awaited(true) == nil
+			return t.main.stage == loaded && rs.quiet(true)
 		}
 		if err := t.await(ctx, idle); err != nil || !time.Now().Before(quietAt) {
 			return err

@@ -240,13 +240,26 @@ func (t *Tab) requestEnded(r *request, bytes int64) {
 	}
 }
 
-// awaited returns an open request of the current mark, or nil. A fetch that has its headers
-// counts only where the page is reading a body.
-func (rs *requests) awaited(readingBodies bool) *request {
-	var first *request
+// awaits is true of an open request of the current mark. A fetch that has its headers counts only where the page is reading a body.
+func (rs *requests) awaits(r *request, readingBodies bool) bool {
+	unread := r.kind == "Fetch" && r.status != 0 && !readingBodies
+	return r.mark == rs.mark && !r.beat.steady && !unread
+}
+
+// quiet reports whether no request is awaited. It is asked at every event, so it stops at the first.
+func (rs *requests) quiet(readingBodies bool) bool {
 	for _, r := range rs.open {
-		unread := r.kind == "Fetch" && r.status != 0 && !readingBodies
-		if r.mark == rs.mark && !r.beat.steady && !unread && (first == nil || r.id < first.id) {
+		if rs.awaits(r, readingBodies) {
+			return false
+		}
+	}
+	return true
+}
+
+// firstAwaited returns the request to name in a message, or nil.
+func (rs *requests) firstAwaited() (first *request) {
+	for _, r := range rs.open {
+		if rs.awaits(r, true) && (first == nil || r.id < first.id) {
 			first = r
 		}
 	}

@@ -95,6 +95,6 @@ func (r *round) stirsNow() int {
 
 // disturbed runs under the lock. Once true it stays so, even where the disturbance passes.
 func (r *round) disturbed() bool {
-	r.void = r.void || r.stirsNow() != r.stirs || r.tab.requests.awaited(false) != nil
+	r.void = r.void || r.stirsNow() != r.stirs || !r.tab.requests.quiet(false)
 	return r.void
 }

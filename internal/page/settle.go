@@ -75,7 +75,7 @@ func (a *Activity) settleWithin(ctx context.Context, limit time.Duration, questi
 		return nil, err
 	}
 	unsettled := &Unsettled{After: limit.Round(100 * time.Millisecond)}
-	if r := read(t.context, func() *request { return t.requests.awaited(true) }); r != nil {
+	if r := read(t.context, func() *request { return t.requests.firstAwaited() }); r != nil {
 		unsettled.Request = read(t.context, func() string { return r.url })
 	}
 	return unsettled, nil
@@ -112,7 +112,7 @@ func (a *Activity) settle(ctx context.Context, questions []*Question) (ride, err
 			if err := t.awaitUntil(ctx, hold, r.disturbed); err != nil {
 				return ride{}, err
 			}
-		} else if read(t.context, func() bool { return !r.disturbed() && rs.awaited(r.reading) == nil && a.hasLoaded() }) {
+		} else if read(t.context, func() bool { return !r.disturbed() && rs.quiet(r.reading) && a.hasLoaded() }) {
 			return r.ride, nil
 		}
 	}
@@ -125,7 +125,7 @@ func (a *Activity) awaitNetwork(ctx context.Context, reading, early bool) (cue C
 		if cue = noCue; !a.hasLoaded() {
 			cue = loadCue
 		}
-		return t.requests.awaited(reading) == nil && (cue == noCue || early && len(t.frames) == 1 && t.main.page != nil && t.main.isolated != nil)
+		return t.requests.quiet(reading) && (cue == noCue || early && len(t.frames) == 1 && t.main.page != nil && t.main.isolated != nil)
 	})
 	return cue, err
 }
