@@ -140,7 +140,7 @@ func download(ctx context.Context, c *call, in *DownloadInput) (result DownloadR
 
 func (c *call) downloadURL(ctx context.Context, visit Visit, to transfer.Destination) (saved Download, err error) {
 	err = c.inPassingTab(ctx, visit, func(ctx context.Context, tab *page.Tab, from address.Address) error {
-		url, err := c.s.reach.prepare(ctx, c, tab, from, visit.Emulation)
+		url, err := c.s.reach.prepare(ctx, tab, from, visit.Emulation)
 		if err != nil {
 			return err
 		}

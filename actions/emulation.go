@@ -191,7 +191,7 @@ func emulate(ctx context.Context, c *call, in *EmulateInput) (EmulateResult, err
 		if err := c.reemulate(ctx, tab, emulation); err != nil {
 			return err
 		}
-		return cmp.Or(c.emulateSession(ctx, in.Emulation, tab), c.s.reach.setHeaders(ctx, c, tab, in.Emulation))
+		return cmp.Or(c.emulateSession(ctx, in.Emulation, tab), c.s.reach.setHeaders(tab, in.Emulation))
 	})
 	result, _ := c.describeEmulation()
 	return result, err

@@ -76,7 +76,7 @@ func runLighthouse(ctx context.Context, c *call, in *LighthouseInput) (result Li
 	}}
 	var report json.RawMessage
 	err = c.inPassingTab(ctx, visit, func(ctx context.Context, tab *page.Tab, to address.Address) error {
-		url, err := c.s.reach.prepare(ctx, c, tab, to, visit.Emulation)
+		url, err := c.s.reach.prepare(ctx, tab, to, visit.Emulation)
 		if err != nil {
 			return err
 		}

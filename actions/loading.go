@@ -29,7 +29,7 @@ func (w Waiting) check() error {
 
 // navigate loads a page in a tab that the call holds, and waits. given holds the command's own emulation flags.
 func (c *call) navigate(ctx context.Context, tab *page.Tab, to address.Address, given Emulation, waiting Waiting) error {
-	url, err := c.s.reach.prepare(ctx, c, tab, to, given)
+	url, err := c.s.reach.prepare(ctx, tab, to, given)
 	if err != nil {
 		return err
 	}

@@ -144,8 +144,8 @@ func (c *call) revivedTab(ctx context.Context) (*page.Tab, error) {
 
 // move runs a navigation and describes where it ended.
 func (c *call) move(ctx context.Context, tab *page.Tab, navigate tabWork) (result PageResult, err error) {
-	known := len(tab.Context().Tabs())
 	err = c.hold(ctx, tab, func(ctx context.Context, tab *page.Tab) error {
+		activity := tab.Resume()
 		var condition page.Condition
 		err := navigate(ctx, tab)
 		if err == nil {
@@ -161,14 +161,11 @@ func (c *call) move(ctx context.Context, tab *page.Tab, navigate tabWork) (resul
 			c.noteCondition(tab, condition)
 		}
 		result = PageResult{Tab: tab.ID(), Title: condition.Title, URL: c.mask.URL(tab.URL()), Status: tab.Main().Status(), Dialogs: tab.TakeDialogs()}
-		return nil
-	})
-	tabs := tab.Context().Tabs()
-	for _, popup := range tabs[min(known, len(tabs)):] {
-		if popup.Opener() == tab {
+		for _, popup := range activity.NewTabs() {
 			result.Opened = append(result.Opened, c.tabInfo(popup))
 		}
-	}
+		return nil
+	})
 	return result, err
 }
 

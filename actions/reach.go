@@ -101,7 +101,7 @@ func (r *reach) start(ctx context.Context, c *call, conn *cdpclient.Conn, option
 
 // prepare comes before each navigation of the caller's to a new address, and returns the URL to load.
 // given holds this command's own flags, Header and Credentials among them.
-func (r *reach) prepare(ctx context.Context, _ *call, tab *page.Tab, to address.Address, given Emulation) (url string, err error) {
+func (r *reach) prepare(ctx context.Context, tab *page.Tab, to address.Address, given Emulation) (url string, err error) {
 	network := r.get()
 	if network == nil {
 		return "", errSessionClosed()
@@ -143,7 +143,7 @@ func (r *reach) setLogin(tab *page.Tab, url string, given Emulation) error {
 }
 
 // setHeaders applies the Header and Credentials of `emulate` to the origin of the tab.
-func (r *reach) setHeaders(_ context.Context, _ *call, tab *page.Tab, given Emulation) error {
+func (r *reach) setHeaders(tab *page.Tab, given Emulation) error {
 	return r.setLogin(tab, tab.URL(), given)
 }
 

@@ -20,7 +20,9 @@ var clipboardScript = &page.Script{Source: clipboardSource}
 const largestClip = 4 << 20
 
 // clipboard is what a context's pages have last copied, by MIME type.
-type clipboard struct{ atomic.Pointer[map[string]string] }
+type clipboard struct {
+	atomic.Pointer[map[string]string]
+}
 
 func followCopies(target *page.Target) {
 	if target.Type == page.TabTarget {

@@ -20,7 +20,7 @@ func (t *Tab) WhileStaying(ctx context.Context) (context.Context, context.Cancel
 	return ctx, func() { cancel(nil) }
 }
 
-// Resume is Watch for a page that is halted in a dialog: what its script goes on to start still counts.
+// Resume is Watch that tells the page nothing, so that what it has pending still counts, as behind a dialog.
 func (t *Tab) Resume() *Activity {
 	return &Activity{tab: t, before: read(t.context, t.tally)}
 }

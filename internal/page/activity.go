@@ -4,14 +4,12 @@ import (
 	"context"
 	"slices"
 	"time"
-
-	"github.com/vera-browser/vera-browser/cdpclient"
 )
 
 // Activity is what a tab does from one moment on.
 type Activity struct {
 	tab    *Tab
-	marks  []*cdpclient.Call
+	marked bool // the pages have been told of it
 	before tally
 	// expected is the round that Expect has sent.
 	expected *round
@@ -34,7 +32,7 @@ func (t *Tab) tally() tally {
 }
 
 // Watch starts an activity: Settle then waits only for what begins from now on. It does not block.
-// Input may overtake it, so a round trip to the page, or Ready, must come before any input.
+// Input may overtake it, so a round trip to the page must come before any input.
 func (t *Tab) Watch(ctx context.Context) *Activity {
 	a := t.watchRequests()
 	a.markPages(ctx)
@@ -54,16 +52,9 @@ func (t *Tab) watchRequests() *Activity {
 
 func (a *Activity) markPages(ctx context.Context) {
 	for _, w := range a.tab.pageWorlds() {
-		a.marks = append(a.marks, w.call(ctx, "function () { "+Watcher+"?.mark() }"))
+		w.call(ctx, "function () { "+Watcher+"?.mark() }")
+		a.marked = true
 	}
-}
-
-// Ready waits until the top frame has heard of the activity.
-func (a *Activity) Ready(ctx context.Context) error {
-	if len(a.marks) > 0 {
-		_ = a.marks[0].Wait(ctx, nil) // A document that has gone needs no mark.
-	}
-	return ctx.Err()
 }
 
 func (t *Tab) pageWorlds() (worlds []*world) {

@@ -79,7 +79,7 @@ func (t *Tab) Navigate(ctx context.Context, url string, wait Wait) (*Unsettled, 
 	if err := t.readyToLeave(ctx, url); err != nil {
 		return nil, err
 	}
-	return t.move(ctx, url, wait, func(a *Activity) (moved func() bool, err error) {
+	return t.move(ctx, url, strings.Contains(url, "#"), wait, func(a *Activity) (moved func() bool, err error) {
 		var reply struct{ LoaderID, ErrorText string }
 		if err := t.Session().Go(ctx, "Page.navigate", cdppage.NewNavigateArgs(url)).Wait(ctx, &reply); err != nil {
 			if refusal, refused := errors.AsType[*cdpclient.ProtocolError](err); refused {
@@ -120,7 +120,7 @@ func (t *Tab) AwaitSetup(ctx context.Context) error {
 
 // Reload loads the page again.
 func (t *Tab) Reload(ctx context.Context, wait Wait) (*Unsettled, error) {
-	return t.move(ctx, t.URL(), wait, func(a *Activity) (func() bool, error) {
+	return t.move(ctx, t.URL(), false, wait, func(a *Activity) (func() bool, error) {
 		return func() bool { return t.main.documents > a.before.documents }, t.Session().CDP().Page.Reload(ctx, nil)
 	})
 }
@@ -143,17 +143,17 @@ func (t *Tab) History(ctx context.Context, steps int) (HistoryEntry, error) {
 
 // Revisit goes to an entry of the tab's history.
 func (t *Tab) Revisit(ctx context.Context, entry HistoryEntry, wait Wait) (*Unsettled, error) {
-	return t.move(ctx, entry.URL, wait, func(a *Activity) (func() bool, error) {
+	return t.move(ctx, entry.URL, true, wait, func(a *Activity) (func() bool, error) {
 		err := t.Session().CDP().Page.NavigateToHistoryEntry(ctx, cdppage.NewNavigateToHistoryEntryArgs(entry.ID))
 		return func() bool { return t.main.moves > a.before.moves }, err
 	})
 }
 
-// move runs a navigation. begin starts it, and returns the test, run under the lock, for its commit.
-func (t *Tab) move(ctx context.Context, url string, wait Wait, begin func(*Activity) (func() bool, error)) (*Unsettled, error) {
+// move runs a navigation, which mayStay within the document. begin starts it, and returns the test, run under the lock, for its commit.
+func (t *Tab) move(ctx context.Context, url string, mayStay bool, wait Wait, begin func(*Activity) (func() bool, error)) (*Unsettled, error) {
 	a := t.watchRequests()
-	if t.main.Document() > 0 {
-		a.markPages(ctx) // The move may stay within the document.
+	if mayStay && t.main.Document() > 0 {
+		a.markPages(ctx)
 	}
 	moved, err := begin(a)
 	if err == nil {

@@ -40,7 +40,7 @@ type round struct {
 // Expect sends a round of settling ahead of the activity's first input, which saves a round trip. Settle uses it
 // where it is given the same questions. The caller cancels it unless the input has made the cue, and has ended with it.
 func (a *Activity) Expect(ctx context.Context, cue Cue, questions ...*Question) (cancel func()) {
-	if len(a.tab.Frames()) == 1 && len(a.marks) > 0 {
+	if len(a.tab.Frames()) == 1 && a.marked {
 		a.expected = a.startRound(ctx, cue, questions)
 	}
 	return func() { a.expected = nil }
