@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,13 +25,13 @@ var playwrightDriver string
 
 type agentBrowser struct {
 	shell
-	folder string
+	folder, endpoint string
 }
 
 // startAgentBrowser uses its native binary, without the Node launcher in front.
 func startAgentBrowser(ctx context.Context, s settings, endpoint string) (contender, error) {
 	folder, native := filepath.Join(s.scratch, "agent"), "agent-browser-linux-"+strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
-	a := agentBrowser{shell{program: filepath.Join(s.modules, "agent-browser", "bin", native), env: []string{"AGENT_BROWSER_SOCKET_DIR=" + folder, "HOME=" + folder}}, folder}
+	a := agentBrowser{shell{program: filepath.Join(s.modules, "agent-browser", "bin", native), env: []string{"AGENT_BROWSER_SOCKET_DIR=" + folder, "HOME=" + folder}}, folder, endpoint}
 	_, err := a.run(ctx, "connect", endpoint)
 	if err == nil {
 		_, err = a.run(ctx, "set", "viewport", "1280", "800")
@@ -39,7 +40,12 @@ func startAgentBrowser(ctx context.Context, s settings, endpoint string) (conten
 }
 
 func (a agentBrowser) do(ctx context.Context, w work, t turn) (string, error) {
-	return a.runAll(ctx, w.agent, t)
+	if !w.newProcess {
+		return a.runAll(ctx, w.agent, t)
+	}
+	a.env = append(slices.Clip(a.env), "AGENT_BROWSER_SESSION=once"+strconv.Itoa(t.N))
+	defer func() { go a.close() }() // Its own ending is not timed.
+	return a.runAll(ctx, append([][]string{{"connect", a.endpoint}}, w.agent...), t)
 }
 
 func (a agentBrowser) pid(context.Context) int {
@@ -108,7 +114,7 @@ func (p playwright) do(ctx context.Context, w work, t turn) (string, error) {
 	if w.playwright == "" {
 		return "", errSitsOut
 	}
-	if w.newNode {
+	if w.newProcess {
 		other, err := startPlaywright(ctx, p.settings, p.endpoint)
 		if err != nil {
 			return "", err

@@ -57,9 +57,10 @@ type work struct {
 	// tools have Playwright MCP's names, which our default set shares. ourTools are ours alone.
 	tools, ourTools []step
 	agent           [][]string
-	// playwright names a function in playwright.mjs. With newNode, a new process runs it.
+	// playwright names a function in playwright.mjs.
 	playwright string
-	newNode    bool
+	// newProcess has a peer start from nothing, as our CLI does where no session is running.
+	newProcess bool
 	raw        func(*rawTab, turn) (string, error)
 }
 

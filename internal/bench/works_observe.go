@@ -12,7 +12,10 @@ func observing() []work {
 	}
 	return []work{
 		{name: "new context, load, screenshot", pages: small, passing: true, ours: shootOnce, agent: agentShot("screenshot {out}.png"), playwright: "shootOnce", raw: rawShootOnce},
-		{name: "the same, from a new process", pages: small, passing: true, typed: lines("screenshot {url} --fresh --out {out}.png"), playwright: "shootOnce", newNode: true},
+		{
+			name: "the same, from a new process", pages: small, passing: true, newProcess: true, typed: lines("screenshot {url} --session once --out {out}.png"),
+			agent: agentShot("screenshot {out}.png"), playwright: "shootOnce",
+		},
 		{
 			name: "new context, load, full page", pages: []string{"medium", "large", "80,000 px"}, passing: true,
 			ours: shootOnce, agent: agentShot("screenshot --full {out}.png"), playwright: "shootOnce", raw: rawShootOnce,

@@ -6,21 +6,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"math"
 	"time"
 
 	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/target"
 )
-
-// All returns the elements that match now, shown or not.
-func All(ctx context.Context, tab *page.Tab, plan target.Plan) ([]Element, error) {
-	found, err := searchNow(ctx, tab, plan, query{Describe: math.MaxInt32})
-	if err != nil {
-		return nil, err
-	}
-	return found.elements(), nil
-}
 
 // Count returns how many elements match now.
 func Count(ctx context.Context, tab *page.Tab, plan target.Plan) (int, error) {

@@ -10,6 +10,8 @@ import (
 var (
 	//go:embed js/dom.js
 	domSource string
+	//go:embed js/shadows.js
+	shadowsSource string
 	//go:embed js/roles.js
 	rolesSource string
 	//go:embed js/names.js
@@ -27,7 +29,7 @@ var (
 )
 
 // DOMScript holds only the functions that walk the rendered tree.
-var DOMScript = &page.Script{Source: domSource}
+var DOMScript = &page.Script{Source: domSource + shadowsSource}
 
 // Script holds this package's page functions, such as roleOf, nameOf, isVisible and
 // elementInfo. Other scripts name it in their Needs.

@@ -9,8 +9,12 @@ import (
 	"time"
 )
 
-//go:embed js/watcher.js
-var watcherSource string
+var (
+	//go:embed js/announcer.js
+	announcerSource string
+	//go:embed js/watcher.js
+	watcherSource string
+)
 
 const (
 	// quietWindow is how long after the last request a page's pending work is still waited for.

@@ -80,7 +80,7 @@ func (t *Target) start() {
 		t.Setup("Runtime.enable", nil)
 	}
 	if t.Type != WorkerTarget {
-		t.Setup("Page.addScriptToEvaluateOnNewDocument", cdpclient.Params{"source": watcherSource, "runImmediately": tab.opener != nil})
+		t.Setup("Page.addScriptToEvaluateOnNewDocument", cdpclient.Params{"source": announcerSource + watcherSource, "runImmediately": tab.opener != nil})
 		t.Setup("Page.addScriptToEvaluateOnNewDocument", cdpclient.Params{"source": "", "worldName": worldName})
 	}
 	if scriptsFirst {

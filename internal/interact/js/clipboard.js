@@ -47,7 +47,7 @@ ownClipboard ??= (() => {
     }
   };
 
-  /** The watcher tells of navigator.clipboard. @param {Event} event */
+  /** The announcer tells of navigator.clipboard. @param {Event} event */
   const noteWrite = (event) => event instanceof CustomEvent && report({ "text/plain": String(event.detail) });
 
   const listen = () => {

@@ -13,10 +13,8 @@
   const postToPort = MessagePort.prototype.postMessage;
   const NativeChannel = MessageChannel;
   const NativeMutationObserver = MutationObserver;
-  const NativeEvent = CustomEvent;
+  const NativeEvent = Event;
   const { addEventListener, dispatchEvent } = EventTarget.prototype;
-  /** Events are all that our isolated world can hear of this one. @param {EventTarget} target @param {string} type @param {string} [detail] */
-  const announce = (target, type, detail) => apply(dispatchEvent, target, [new NativeEvent(type, { detail })]);
 
   /**
    * Work that has yet to run. One with no `due` ends at an unknown time, or never.
@@ -134,6 +132,7 @@
   trackPromises(ReadableStream.prototype, 'pipeTo', 1);
   trackPromises(global.WebAssembly, 'compile compileStreaming instantiate instantiateStreaming', 1);
   trackPromises(Blob.prototype, 'arrayBuffer bytes text');
+  trackPromises(global.Clipboard?.prototype, 'write writeText');
   trackPromises(HTMLImageElement.prototype, 'decode');
   trackPromises(global, 'createImageBitmap');
   trackPromises(global.Scheduler?.prototype, 'postTask yield');
@@ -197,21 +196,6 @@
     messages++;
     return apply(native, self, args);
   });
-  wrap(Element.prototype, 'attachShadow', (native, self, args) => {
-    const root = apply(native, self, args);
-    announce(self.ownerDocument, 'vera-browser:shadow');
-    return root;
-  });
-  /** @param {string} name @param {(written: any) => Promise<string> | string} textOf */
-  function announcesCopy(name, textOf) {
-    wrap(global.Clipboard?.prototype, name, (native, self, args) => {
-      const written = /** @type {Promise<void>} */ (apply(native, self, args));
-      begin(written);
-      return written.then(async () => announce(global, 'vera-browser:copied', await textOf(args[0]))).then(() => {}).finally(() => end(written));
-    });
-  }
-  announcesCopy('writeText', String);
-  announcesCopy('write', async ([item]) => item?.types.includes('text/plain') ? (await item.getType('text/plain')).text() : '');
   global.addEventListener('message', () => { windowMessages++; }, true);
 
   const mutations = new NativeMutationObserver(() => {
@@ -319,7 +303,7 @@
       if (before !== messages + windowMessages && now() < deadline) framed = false;
       else if (!busy(deadline) && (framed || !(painted || needsFrame()))) break;
     }
-    if (signal) announce(global, signal);
+    if (signal) apply(dispatchEvent, global, [new NativeEvent(signal)]);
     if (bodiesBeingRead > 0) return 'reading';
     return windowMessages !== heard && now() < deadline ? 'messaged' : 'idle';
   }

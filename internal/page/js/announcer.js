@@ -1,0 +1,27 @@
+// Runs before a document's own scripts, in their world, and tells our isolated world of the calls
+// that leave no trace in the DOM. Events are all that the one can hear of the other.
+(() => {
+  const { apply } = Reflect;
+  const NativeEvent = CustomEvent;
+  const { dispatchEvent } = EventTarget.prototype;
+  /** @param {EventTarget} target @param {string} type @param {string} [detail] */
+  const announce = (target, type, detail) => void apply(dispatchEvent, target, [new NativeEvent(type, { detail })]);
+
+  /** @param {any} owner @param {string} name @param {(result: any, self: any, args: any[]) => unknown} then */
+  function after(owner, name, then) {
+    if (owner?.[name]) owner[name] = new Proxy(owner[name], { apply: (native, self, args) => then(apply(native, self, args), self, args) });
+  }
+
+  after(Element.prototype, 'attachShadow', (root, host) => {
+    announce(host.ownerDocument, 'vera-browser:shadow');
+    return root;
+  });
+
+  const clipboard = globalThis.Clipboard?.prototype;
+  const copied = (/** @type {string} */ text) => announce(globalThis, 'vera-browser:copied', text);
+  after(clipboard, 'writeText', (written, _, [text]) => written.then(() => copied(String(text))));
+  after(clipboard, 'write', (written, _, [items]) => written.then(async () => {
+    const [item] = items;
+    copied(item?.types.includes('text/plain') ? await (await item.getType('text/plain')).text() : '');
+  }));
+})();
