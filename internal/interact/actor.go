@@ -108,16 +108,16 @@ func (a *Actor) Settle(ctx context.Context) error {
 	a.unsettled, a.painted = false, false
 	err := a.Witness.Settle(ctx, painted, a.questions()...)
 	if err == nil && !a.Tab.Navigating() {
+		for _, element := range a.touched {
+			element.KeepRef(ctx)
+		}
 		a.touched = nil
 	}
 	return err
 }
 
-// questions are for the page once it has settled.
+// questions are for the page once it has settled. They must change nothing: they may also be asked after input that was stopped.
 func (a *Actor) questions() (questions []*page.Question) {
-	for _, element := range a.touched {
-		questions = append(questions, element.KeepRef())
-	}
 	if read := &a.readBack; read.function != "" {
 		read.question, read.after = read.element.Question(script(), read.function), a.sent
 		questions = append(questions, read.question)

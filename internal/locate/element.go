@@ -113,9 +113,13 @@ func (e Element) Object(ctx context.Context) (page.Object, error) {
 	return object, err
 }
 
-// KeepRef lets the element keep its ref under the role and name that it has when this is asked:
-// once the caller's own action on it has settled.
-func (e Element) KeepRef() *page.Question { return e.Question(Script, "keepRef") }
+// KeepRef lets the element keep its ref under the role and name that it has now. Call it once the
+// caller's own action on the element has settled. It does not wait: later calls queue behind it.
+func (e Element) KeepRef(ctx context.Context) {
+	if !e.Frame.Detached() {
+		e.Start(ctx, Script, "keepRef")
+	}
+}
 
 // ContentFrame returns the frame that an iframe element shows, or nil where there is none.
 func (e Element) ContentFrame(ctx context.Context) (*page.Frame, error) {

@@ -24,7 +24,9 @@ func init() {
 	case answer.Declined:
 		_ = syscall.Close(socket)
 	default:
-		if err := writeAll(syscall.Stdout, answer.Stdout); err != nil {
+		if err := writeAll(syscall.Stdout, answer.Stdout); err == syscall.EPIPE {
+			syscall.Exit(128 + int(syscall.SIGPIPE)) // The reader has had enough, as head does.
+		} else if err != nil {
 			answer = Answer{Status: 1, Stderr: []byte("vera-browser: cannot write the result: " + err.Error() + "\n")}
 		}
 		_ = writeAll(syscall.Stderr, answer.Stderr)
@@ -64,11 +66,11 @@ func Origin() string {
 		return !startsWith(variable, "VERA_BROWSER_", "XDG_", "PATH=", "TMPDIR=", "HOME=")
 	})
 	slices.Sort(settings)
-	origin := strconv.FormatUint(file.Ino, 10) + " " + strconv.FormatInt(file.Mtim.Nano(), 10)
+	origin := []byte(strconv.FormatUint(file.Ino, 10) + " " + strconv.FormatInt(file.Mtim.Nano(), 10))
 	for _, variable := range settings {
-		origin += " " + strconv.Itoa(len(variable)) + ":" + variable
+		origin = append(origin, " "+strconv.Itoa(len(variable))+":"+variable...)
 	}
-	return origin
+	return string(origin)
 }
 
 func startsWith(text string, prefixes ...string) bool {
@@ -149,7 +151,7 @@ func readAll(descriptor int, enough func([]byte) bool) (data []byte, err error) 
 func writeAll(descriptor int, data []byte) error {
 	for len(data) > 0 {
 		count, err := syscall.Write(descriptor, data)
-		if err != nil && err != syscall.EINTR { //nolint:errorlint // an Errno
+		if err != nil && err != syscall.EINTR {
 			return err
 		}
 		data = data[max(count, 0):]
