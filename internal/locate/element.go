@@ -117,7 +117,7 @@ func (e Element) Object(ctx context.Context) (page.Object, error) {
 // caller's own action on the element has settled. It does not wait: later calls queue behind it.
 func (e Element) KeepRef(ctx context.Context) {
 	if !e.Frame.Detached() {
-		e.Start(ctx, Script, "keepRef")
+		e.Start(context.WithoutCancel(ctx), Script, "keepRef") // The command may end before the call has left.
 	}
 }
 
