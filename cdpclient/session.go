@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -20,7 +19,6 @@ type Session struct {
 
 	// Guarded by conn.mu. A list is replaced, never changed, so the reader walks it unlocked.
 	handlers map[string][]*handler
-	muted    string
 	err      error
 }
 
@@ -107,17 +105,6 @@ func (s *Session) OnEvery(handle func(method string, params json.RawMessage)) (o
 	return s.subscribe(everyEvent, handle)
 }
 
-// Mute drops the events whose methods begin with prefix, until unmute is called.
-func (s *Session) Mute(prefix string) (unmute func()) {
-	set := func(prefix string) {
-		s.conn.mu.Lock()
-		defer s.conn.mu.Unlock()
-		s.muted = prefix
-	}
-	set(prefix)
-	return func() { set("") }
-}
-
 func (s *Session) subscribe(method string, handle handler) (off func()) {
 	s.conn.mu.Lock()
 	defer s.conn.mu.Unlock()
@@ -135,9 +122,6 @@ func (s *Session) deliver(method string, params json.RawMessage) {
 	}
 	s.conn.mu.Lock()
 	lists := [...][]*handler{s.handlers[method], s.handlers[everyEvent]}
-	if s.muted != "" && strings.HasPrefix(method, s.muted) {
-		clear(lists[:])
-	}
 	s.conn.mu.Unlock()
 	for _, list := range lists {
 		for _, handle := range list {

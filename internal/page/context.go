@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -135,7 +134,7 @@ func (c *Context) open(ctx context.Context, t *Tab) (*Tab, error) {
 		c.expected = append(c.expected, t)
 		// A whole Chrome never answers a screenshot of a tab that is behind another in its window.
 		create = c.conn.Browser().Go(context.WithoutCancel(ctx), "Target.createTarget",
-			cdpclient.Params{"url": c.firstURL(t), "browserContextId": c.id, "newWindow": true})
+			cdpclient.Params{"url": "about:blank", "browserContextId": c.id, "newWindow": true})
 	})
 	err := create.Wait(ctx, nil)
 	if err != nil && ctx.Err() == nil {
@@ -149,19 +148,6 @@ func (c *Context) open(ctx context.Context, t *Tab) (*Tab, error) {
 		return nil, fmt.Errorf("opening a tab: %w", err)
 	}
 	return t, nil
-}
-
-// nowhere is a URL that the headless shell gives up on, with no request and no document.
-const nowhere = "vera-browser:nowhere"
-
-// firstURL spares a passing tab its blank page: to leave one, a newer Chrome makes the frame anew, which takes 7 ms.
-// From version 132 only the shell calls itself headless. A whole Chrome would offer the URL to other programs.
-func (c *Context) firstURL(t *Tab) string {
-	major, _ := c.chromeVersion()
-	if version, _ := strconv.Atoi(major); version >= 132 && strings.HasPrefix(c.Product(), "Headless") && t.kind == Passing && t.opener == nil {
-		return nowhere
-	}
-	return "about:blank"
 }
 
 // update changes state under the lock and wakes whoever waits.

@@ -2,7 +2,6 @@ package page
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"sync"
@@ -69,11 +68,6 @@ func (t *Tab) start(session *cdpclient.Session) {
 	own := &Target{Session: session, ID: t.main.id, Type: TabTarget, Context: t.context, Tab: t}
 	t.context.update(func() { t.target, t.main.target = own, own })
 	session.OnRaw("Page.windowOpen", t.changing(func() { t.windowsAsked++ }))
-	if t.context.firstURL(t) == nowhere {
-		// Where another client has held the tab up, that navigation is reported. The page answers only once it is over.
-		unmute := session.Mute("Network.")
-		session.Then(context.Background(), "Page.enable", nil, func(json.RawMessage, error) { unmute() })
-	}
 	if t.opener == nil {
 		t.keepFocused()
 	}
