@@ -1,6 +1,7 @@
 package shortcut
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"syscall"
@@ -24,7 +25,7 @@ func init() {
 	case answer.Declined:
 		_ = syscall.Close(socket)
 	default:
-		if err := writeAll(syscall.Stdout, answer.Stdout); err == syscall.EPIPE {
+		if err := writeAll(syscall.Stdout, answer.Stdout); errors.Is(err, syscall.EPIPE) {
 			syscall.Exit(128 + int(syscall.SIGPIPE)) // The reader has had enough, as head does.
 		} else if err != nil {
 			answer = Answer{Status: 1, Stderr: []byte("vera-browser: cannot write the result: " + err.Error() + "\n")}
