@@ -79,6 +79,7 @@ type Actor struct {
 	unsettled      bool
 	painted        bool
 	touched        []locate.Element
+	renamings      map[locate.Element]*page.Question
 	cancelExpected func()
 	readBack       readBack
 	guarded        []*page.Frame // the element's first
@@ -109,7 +110,7 @@ func (a *Actor) Settle(ctx context.Context) error {
 	err := a.Witness.Settle(ctx, painted, a.questions()...)
 	if err == nil && !a.Tab.Navigating() {
 		for _, element := range a.touched {
-			element.KeepRef(ctx)
+			element.KeepRef(ctx, a.renamings[element])
 		}
 		a.touched = nil
 	}
@@ -121,6 +122,13 @@ func (a *Actor) questions() (questions []*page.Question) {
 	if read := &a.readBack; read.function != "" {
 		read.question, read.after = read.element.Question(script(), read.function), a.sent
 		questions = append(questions, read.question)
+	}
+	a.renamings = map[locate.Element]*page.Question{}
+	for _, element := range a.touched {
+		if a.renamings[element] == nil && len(a.Tab.Frames()) == 1 {
+			a.renamings[element] = element.Renaming()
+			questions = append(questions, a.renamings[element])
+		}
 	}
 	return questions
 }

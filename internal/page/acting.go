@@ -41,7 +41,7 @@ func (f *Frame) Tidy(script *Script, function string) *Pending {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.installed[script] == nil {
+	if !w.installed[script] {
 		return nil
 	}
 	return &Pending{call: w.call(context.Background(), fmt.Sprintf(valueCall, function))}

@@ -153,7 +153,7 @@ func (t *Tab) readFrameTree(target *Target) {
 }
 
 func (f *Frame) addWorld(target *Target, e *worldEvent) {
-	created := &world{session: target.Session, id: e.Context.ID, uniqueID: e.Context.UniqueID}
+	created := &world{session: target.Session, id: e.Context.ID, uniqueID: e.Context.UniqueID, installed: map[*Script]bool{}}
 	if e.Context.AuxData.IsDefault {
 		f.moveTo(target)
 		f.page = created

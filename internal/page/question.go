@@ -2,11 +2,14 @@ package page
 
 import (
 	"context"
-	"crypto/rand"
+	_ "embed"
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // Question is a call of a page function that is to see the page once it has settled.
@@ -32,42 +35,43 @@ func (q *Question) Ask(ctx context.Context) *Pending {
 	return q.answer
 }
 
-// signalledCall answers questions within the event by which the watcher says that the page is idle.
-const signalledCall = `function (signal, ...args) {
-	const encode = ` + encodeResult + `;
-	const attempt = (call, i) => { try { return encode(call(...args[i])) } catch { return null } };
-	return new Promise(resolve => addEventListener(signal, () => resolve(JSON.stringify([%s].map(attempt))), { once: true }));
-}`
+// Answered reports whether the answer has come with the settling, so that Ask costs nothing.
+func (q *Question) Answered() bool { return q.answer != nil && q.answer.encoded != "" }
 
-// ride is the questions that wait in the page for one round of settling.
+//go:embed js/ride.js
+var rideSource string
+
+// ride is the questions that a round of settling takes along, so that they are answered in the task in which the page is idle.
 type ride struct {
-	// signal names the event that they wait for. It is empty where there are none.
-	signal    string
 	questions []*Question
-	answers   *Pending
+	// answers are encoded, and empty where a question has failed. tab.context.mu guards them.
+	answers []gjson.Result
 }
 
-// startRide takes along the questions for a tab's only frame. Where it has more, one may be idle before the others.
-func (t *Tab) startRide(ctx context.Context, questions []*Question) ride {
-	w := read(t.context, func() *world {
-		if len(t.frames) > 1 {
+// rideWorld returns the world in which the questions can ride, or nil. Where a tab has several frames, one may be idle before the others.
+func (t *Tab) rideWorld(questions []*Question) *world {
+	return read(t.context, func() *world {
+		if len(t.frames) > 1 || t.main.page == nil || len(questions) == 0 || slices.ContainsFunc(questions, func(q *Question) bool { return q.frame != t.main }) {
 			return nil
 		}
 		return t.main.isolated
 	})
-	if w == nil || len(questions) == 0 || slices.ContainsFunc(questions, func(q *Question) bool { return q.frame != t.main }) {
-		return ride{}
+}
+
+// start asks the watcher to say when it is idle, and gives heard its word and the answers.
+func (r *ride) start(ctx context.Context, w *world, wishes any, heard func(word string, answers []gjson.Result)) {
+	scripts, functions, args := []*Script{}, []string{}, [][]any{}
+	for _, q := range r.questions {
+		scripts, functions, args = append(scripts, q.script), append(functions, q.function), append(args, q.args)
 	}
-	r := ride{signal: rand.Text(), questions: questions, answers: &Pending{}}
-	functions, args := []string{}, []any{r.signal}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, q := range questions {
-		w.install(q.script, nil)
-		functions, args = append(functions, q.function), append(args, q.args)
-	}
-	r.answers.call = w.call(ctx, fmt.Sprintf(signalledCall, strings.Join(functions, ",")), args...)
-	return r
+	w.install(scripts...)
+	declaration := fmt.Sprintf("function (wishes, args) { return (%s)(wishes, [%s], args, %s) }", rideSource, strings.Join(functions, ","), encodeResult)
+	w.then(ctx, declaration, []any{wishes, args}, func(reply json.RawMessage, _ error) {
+		said := gjson.Parse(gjson.GetBytes(reply, "result.value").Str)
+		heard(said.Get("word").Str, said.Get("answers").Array())
+	})
 }
 
 // carries reports whether the ride's questions are the same as these.
@@ -77,23 +81,11 @@ func (r ride) carries(questions []*Question) bool {
 	})
 }
 
-// arrive gives the questions their answers. They come before the watcher's own, or never.
-// A question that has none, or has failed, is left to be asked by itself.
-func (r ride) arrive(ctx context.Context, questions []*Question) {
-	if r.signal == "" {
-		return
-	}
-	select {
-	case <-r.answers.call.Done():
-	default:
-		return
-	}
-	var encoded []string
-	if r.answers.Wait(ctx, &encoded) == nil && len(encoded) == len(questions) {
-		for i, q := range questions {
-			if encoded[i] != "" {
-				q.answer = &Pending{encoded: encoded[i]}
-			}
+// arrive gives the questions their answers. One that has none is left to be asked by itself.
+func (r ride) arrive(questions []*Question) {
+	for i, answer := range r.answers[:min(len(r.answers), len(questions))] {
+		if answer.Str != "" {
+			questions[i].answer = &Pending{encoded: answer.Str}
 		}
 	}
 }

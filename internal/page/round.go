@@ -55,18 +55,19 @@ func (a *Activity) startRound(ctx context.Context, cue Cue, questions []*Questio
 		}
 		return time.Until(t.requests.stirredAt.Add(quietWindow))
 	})
-	r.ride = t.startRide(ctx, questions)
+	wishes := cdpclient.Params{"windowMs": window.Milliseconds(), "painted": r.painted, "cue": cue}
+	if w := t.rideWorld(questions); w != nil {
+		r.unanswered, r.ride.questions = 1, questions
+		r.ride.start(ctx, w, wishes, func(word string, answers []gjson.Result) {
+			t.context.update(func() { r.ride.answers = answers; r.hear(word, 1) })
+		})
+		return r
+	}
 	worlds := t.pageWorlds()
 	r.unanswered, r.void = len(worlds), cue != noCue && len(worlds) != 1
 	for _, w := range worlds {
-		w.session.Then(ctx, "Runtime.callFunctionOn", cdpclient.Params{
-			"functionDeclaration": "function (wishes) { return " + Watcher + "?.idle(wishes) }",
-			"arguments": []cdpclient.Params{{"value": cdpclient.Params{
-				"windowMs": window.Milliseconds(), "painted": r.painted, "cue": cue, "signal": r.ride.signal,
-			}}},
-			"uniqueContextId": w.uniqueID, "awaitPromise": true, "silent": true,
-		}, func(result json.RawMessage, _ error) {
-			t.context.update(func() { r.hear(gjson.GetBytes(result, "result.value").Str, len(worlds)) })
+		w.then(ctx, "function (wishes) { return "+Watcher+"?.idle(wishes) }", []any{wishes}, func(reply json.RawMessage, _ error) {
+			t.context.update(func() { r.hear(gjson.GetBytes(reply, "result.value").Str, len(worlds)) })
 		})
 	}
 	return r

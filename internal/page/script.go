@@ -22,10 +22,10 @@ type Script struct {
 
 // Pending is a script call on its way.
 type Pending struct {
-	call     *cdpclient.Call
-	installs []*cdpclient.Call
-	err      error
-	encoded  string // the result, where it has come without a call
+	call    *cdpclient.Call
+	install *cdpclient.Call // nil unless the call needed one
+	err     error
+	encoded string // the result, where it has come without a call
 }
 
 // Results cross as one string, which is several times faster than the protocol's own encoding.
@@ -64,27 +64,37 @@ func (f *Frame) start(ctx context.Context, script *Script, declaration string, a
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	installs := w.install(script, nil)
-	return &Pending{call: w.call(ctx, declaration, args...), installs: installs}
+	install := w.install(script)
+	return &Pending{call: w.then(ctx, declaration, args, nil), install: install}
 }
 
-func (w *world) install(script *Script, sent []*cdpclient.Call) []*cdpclient.Call {
-	if script == nil || w.installed[script] != nil {
-		return sent
+// install sends, as one, those of the scripts and their needs that the world lacks. It returns nil where there are none.
+func (w *world) install(scripts ...*Script) *cdpclient.Call {
+	source := w.takeMissing(scripts, nil)
+	if len(source) == 0 {
+		return nil
 	}
-	for _, needed := range script.Needs {
-		sent = w.install(needed, sent)
-	}
-	if w.installed == nil {
-		w.installed = map[*Script]*cdpclient.Call{}
-	}
-	// The trailing value keeps the script's last expression from being kept as a remote object.
-	w.installed[script] = w.session.Go(context.Background(), "Runtime.evaluate",
-		cdpclient.Params{"expression": script.Source + "\n;0", "uniqueContextId": w.uniqueID, "silent": true})
-	return append(sent, w.installed[script])
+	// The trailing value keeps the last expression from being kept as a remote object.
+	return w.session.Go(context.Background(), "Runtime.evaluate",
+		cdpclient.Params{"expression": string(source) + "\n;0", "uniqueContextId": w.uniqueID, "silent": true})
 }
 
-func (w *world) call(ctx context.Context, declaration string, args ...any) *cdpclient.Call {
+func (w *world) takeMissing(scripts []*Script, source []byte) []byte {
+	for _, script := range scripts {
+		if script != nil && !w.installed[script] {
+			w.installed[script] = true
+			source = append(w.takeMissing(script.Needs, source), script.Source...)
+		}
+	}
+	return source
+}
+
+func (w *world) call(ctx context.Context, declaration string) *cdpclient.Call {
+	return w.then(ctx, declaration, nil, nil)
+}
+
+// then calls a function. heard may be nil; it gets the reply in the connection's reader.
+func (w *world) then(ctx context.Context, declaration string, args []any, heard func(json.RawMessage, error)) *cdpclient.Call {
 	// The browser compiles each argument as a script of its own.
 	if len(args) > 1 && !slices.ContainsFunc(args, func(arg any) bool { _, isObject := arg.(Object); return isObject }) {
 		declaration, args = "function (args) { return ("+declaration+")(...args) }", []any{args}
@@ -97,9 +107,9 @@ func (w *world) call(ctx context.Context, declaration string, args ...any) *cdpc
 			arguments[i] = cdpclient.Params{"value": arg}
 		}
 	}
-	return w.session.Go(ctx, "Runtime.callFunctionOn", cdpclient.Params{
+	return w.session.Then(ctx, "Runtime.callFunctionOn", cdpclient.Params{
 		"functionDeclaration": declaration, "arguments": arguments, "uniqueContextId": w.uniqueID, "awaitPromise": true, "silent": true,
-	})
+	}, heard)
 }
 
 // Wait decodes the result into out, which may be nil.
@@ -137,10 +147,9 @@ func (p *Pending) result(ctx context.Context) (gjson.Result, error) {
 	if err != nil || !thrown.Exists() {
 		return result, err
 	}
-	for _, install := range p.installs {
-		if _, broken, _ := outcome(ctx, install); broken.Exists() {
+	if p.install != nil {
+		if _, broken, _ := outcome(ctx, p.install); broken.Exists() {
 			thrown = broken
-			break
 		}
 	}
 	return result, fault.New(fault.Failed, "a script of ours failed in the page: %s", thrown.Get("description").Str+thrown.Get("value").String())

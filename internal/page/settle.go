@@ -71,7 +71,7 @@ func (a *Activity) settleWithin(ctx context.Context, limit time.Duration, questi
 		last, err = a.settle(bounded, questions)
 	}
 	if now := a.now(); err == nil && now.windowsAsked == a.before.windowsAsked && now.popupsOpened == a.before.popupsOpened {
-		last.arrive(ctx, questions)
+		last.arrive(questions)
 	} else if err == nil {
 		err = a.settlePopups(bounded)
 	}

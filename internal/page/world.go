@@ -28,7 +28,7 @@ type world struct {
 	uniqueID string // unlike id, never reused by another process
 
 	mu        sync.Mutex // guards installed, and keeps a call behind the scripts that it needs
-	installed map[*Script]*cdpclient.Call
+	installed map[*Script]bool
 }
 
 func (f *Frame) isolatedWorld(ctx context.Context) (*world, error) {

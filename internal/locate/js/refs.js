@@ -136,6 +136,17 @@ function keepRef(el) {
 }
 
 /**
+ * Whether keepRef would change anything.
+ * @param {Element} el
+ */
+function isRenamed(el) {
+  const record = latestRefRecord.get(el);
+  if (!record || !isRendered(el)) return false;
+  const role = shownRole(el);
+  return !stillMeans(record, role, shownName(el, role));
+}
+
+/**
  * The element with an id, or null once it has left the page.
  * @param {string} doc
  * @param {number} id

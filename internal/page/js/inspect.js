@@ -10,12 +10,28 @@ function inspectPage() {
   const title = document.title;
   const message = errorOverlayText();
   if (message !== undefined) return { title, problem: 'overlay', message: message.replace(/\s+/g, ' ').trim().slice(0, 500) };
+  if (plainlyShowsText()) return { title, problem: '' };
   const seen = { text: '', drawn: false, spinner: false };
   const root = document.body ?? document.documentElement;
   if (root) surveyContent(root, seen);
   const text = seen.text.trim();
   if (/^((loading|please wait)\b.{0,30})$/is.test(text) || !text && seen.spinner) return { title, problem: 'spinner' };
   return { title, problem: text || seen.drawn ? '' : 'blank' };
+}
+
+/** More text than this is no loading message. */
+const longestLoadingText = 60;
+
+/** Spares most pages the survey, whose first computed style takes a new document 2 ms. */
+function plainlyShowsText() {
+  const walker = document.createTreeWalker(document.body ?? document, NodeFilter.SHOW_TEXT);
+  for (let shown = 0, tries = 200; tries > 0 && walker.nextNode(); tries--) {
+    const { nodeValue, parentElement } = walker.currentNode;
+    const length = nodeValue?.trim().length;
+    if (length && parentElement?.checkVisibility({ checkVisibilityCSS: true }) && parentElement.localName !== 'noscript') shown += length;
+    if (shown >= longestLoadingText) return true;
+  }
+  return false;
 }
 
 /** @returns {string | undefined} the message of a dev server's error overlay, where one shows */
@@ -47,7 +63,7 @@ function surveyContent(element, seen) {
       element !== document.body && (style.backgroundColor !== 'rgba(0, 0, 0, 0)' || style.borderTopWidth !== '0px');
   }
   for (const parent of element.shadowRoot ? [element.shadowRoot, element] : [element]) {
-    for (let child = parent.firstChild; child && seen.text.length < 60; child = child.nextSibling) {
+    for (let child = parent.firstChild; child && seen.text.length < longestLoadingText; child = child.nextSibling) {
       if (child instanceof Element) surveyContent(child, seen);
       else if (child instanceof Text && style.visibility === 'visible') seen.text += child.data.trim();
     }

@@ -8,12 +8,13 @@
 
   const { setTimeout, clearTimeout, requestAnimationFrame } = global;
   const { apply, construct } = Reflect;
+  const { parse } = JSON;
   const now = performance.now.bind(performance);
   const NativePromise = Promise;
   const postToPort = MessagePort.prototype.postMessage;
   const NativeChannel = MessageChannel;
   const NativeMutationObserver = MutationObserver;
-  const NativeEvent = Event;
+  const NativeEvent = CustomEvent;
   const { addEventListener, dispatchEvent } = EventTarget.prototype;
 
   /**
@@ -237,11 +238,16 @@
     return mutated && (observes.intersections || observes.size || [...document.querySelectorAll('[loading="lazy" i]')].some(lazy => !(/** @type {HTMLImageElement} */ (lazy).complete)));
   }
 
+  /**
+   * Making a channel costs more than using one. Two take turns: one alone might deliver its next message in the same task.
+   * @type {MessageChannel[]}
+   */
+  const spareChannels = [];
   /** @returns {Promise<void>} after the tasks that are queued now */
   const nextTask = () => new NativePromise(resolve => {
-    const { port1, port2 } = new NativeChannel();
-    port1.onmessage = () => { port1.close(); resolve(); };
-    apply(postToPort, port2, [0]);
+    const channel = (spareChannels.length > 1 && spareChannels.shift()) || new NativeChannel();
+    channel.port1.onmessage = () => { spareChannels.push(channel); resolve(); };
+    apply(postToPort, channel.port2, [0]);
   });
 
   /** @param {number} longest @param {(wake: () => void) => void} [also] @returns {Promise<void>} */
@@ -278,11 +284,10 @@
    * @property {number} windowMs What is due later than this is not waited for.
    * @property {boolean} painted
    * @property {string} cue The event to start from, if any.
-   * @property {string} signal The event to send at the end, if any.
    */
 
   /** @param {IdleWishes} wishes */
-  async function drain({ windowMs, painted, cue, signal }) {
+  async function drain({ windowMs, painted, cue }) {
     if (cue && !(await awaitCue(cue))) return 'no cue';
     const deadline = now() + windowMs;
     const heard = windowMessages;
@@ -303,7 +308,6 @@
       if (before !== messages + windowMessages && now() < deadline) framed = false;
       else if (!busy(deadline) && (framed || !(painted || needsFrame()))) break;
     }
-    if (signal) apply(dispatchEvent, global, [new NativeEvent(signal)]);
     if (bodiesBeingRead > 0) return 'reading';
     return windowMessages !== heard && now() < deadline ? 'messaged' : 'idle';
   }
@@ -315,6 +319,15 @@
     probe.dispatchEvent(new Event('probe'));
     return ran;
   }
+
+  // Our isolated world asks by an event. On performance, document.open leaves the listener in place.
+  const { performance: channel } = global;
+  channel.addEventListener('vera-browser:drain', async (/** @type {CustomEvent} */ asked) => {
+    asked.preventDefault();
+    const wishes = parse(asked.detail);
+    const detail = await drain(wishes).catch(() => 'failed');
+    apply(dispatchEvent, channel, [new NativeEvent(wishes.signal, { detail })]);
+  });
 
   Object.defineProperty(global, key, {
     value: {
