@@ -4,6 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"maps"
+	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -58,6 +61,19 @@ func (h *head) get(name string) string {
 		}
 	}
 	return ""
+}
+
+// replace puts headers in place of their namesakes.
+func (h *head) replace(header http.Header) {
+	for _, name := range slices.Sorted(maps.Keys(header)) {
+		h.fields = slices.DeleteFunc(h.fields, func(field string) bool {
+			key, _, _ := strings.Cut(field, ":")
+			return strings.EqualFold(key, name)
+		})
+		for _, value := range header[name] {
+			h.fields = append(h.fields, name+": "+value)
+		}
+	}
 }
 
 // path is the target without its scheme and host.

@@ -7,6 +7,7 @@ import (
 	"crypto/subtle"
 	"io"
 	"net"
+	"net/http"
 	"net/url"
 	"strings"
 	"sync"
@@ -42,6 +43,7 @@ type Proxy struct {
 	markReached   func()
 	primed        atomic.Bool
 	onUnprimed    func()
+	disguise      atomic.Pointer[Disguise]
 	stop          context.CancelFunc
 	serving       sync.WaitGroup
 }
@@ -85,6 +87,12 @@ func (p *Proxy) Addr() net.Addr { return p.listener.Addr() }
 // Primed reports whether the browser has the password, which it then sends unasked.
 func (p *Proxy) Primed() bool { return p.primed.Load() }
 
+// Disguise returns the headers that a plain request is to have in place of their namesakes.
+type Disguise func(sent func(name string) string) http.Header
+
+// SetDisguise applies to all later requests.
+func (p *Proxy) SetDisguise(disguise Disguise) { p.disguise.Store(&disguise) }
+
 // Close stops listening and ends all connections.
 func (p *Proxy) Close() {
 	p.stop()
@@ -109,6 +117,9 @@ func (p *Proxy) serve(ctx context.Context, conn net.Conn) {
 		authorized := subtle.ConstantTimeCompare([]byte(request.get("Proxy-Authorization")), p.authorization) == 1
 		if p.primed.Swap(authorized) && !authorized {
 			p.onUnprimed()
+		}
+		if disguise := p.disguise.Load(); disguise != nil {
+			request.replace((*disguise)(request.get))
 		}
 		switch {
 		case !authorized:

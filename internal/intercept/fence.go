@@ -63,6 +63,9 @@ func (f *fence) open(ctx context.Context, conn *cdpclient.Conn, options page.Opt
 	if err != nil {
 		return nil, err
 	}
+	if f.proxy != nil {
+		f.proxy.SetDisguise(func(sent func(string) string) http.Header { return browserContext.Disguise(nil, sent) })
+	}
 	return first(browserContext)
 }
 
@@ -147,7 +150,7 @@ func (f *fence) intercept(target *page.Target, primed bool) {
 // neededBehindProxy is usually nothing. With Fetch on, even a request that matches no pattern
 // costs the browser half as much again.
 func (f *fence) neededBehindProxy(tab *page.Tab) (patterns []pattern) {
-	if takerOf(tab) != nil {
+	if takerOf(tab) != nil || isNewPopup(tab) {
 		patterns = append(patterns, pattern{ResourceType: "Document"})
 	}
 	if f.ownTLS.Load() {
@@ -159,4 +162,9 @@ func (f *fence) neededBehindProxy(tab *page.Tab) (patterns []pattern) {
 		patterns = append(patterns, pattern{URLPattern: origin + "/*"})
 	}
 	return patterns
+}
+
+// isNewPopup reports whether the tab's next request may need a disguise.
+func isNewPopup(tab *page.Tab) bool {
+	return tab != nil && tab.Opener() != nil && tab.Main().Document() == 0
 }

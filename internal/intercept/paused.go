@@ -107,6 +107,10 @@ func (f *fence) judge(ctx context.Context, p *paused) {
 	}
 	f.gate.Blame(p.Request.URL, nil)
 	login := f.loginFor(p.target.Tab, p.Request.URL)
+	if disguise := p.target.Context.Disguise(p.target.Tab, p.header); disguise != nil {
+		maps.Copy(disguise, login.Header)
+		login.Header = disguise
+	}
 	switch {
 	case err != nil:
 		f.fail(ctx, p, err)

@@ -34,6 +34,7 @@ func (f *fence) followAskers(target *page.Target) {
 	on("Page.frameNavigated", func(string, gjson.Result) {
 		if target.Tab.Opener() != nil {
 			askers.End(popupID)
+			f.refresh()
 		}
 	})
 	for _, ending := range []string{"Network.responseReceived", "Network.loadingFailed", "Network.webSocketHandshakeResponseReceived", "Network.webSocketClosed"} {

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
@@ -45,9 +46,29 @@ func (c *Context) followTargets(ctx context.Context) []*cdpclient.Call {
 	return calls
 }
 
+// The reasons for pausing popups.
+const (
+	forRequests = 1 << iota
+	forIdentity
+)
+
+type popupPause struct {
+	mu      sync.Mutex // guards reasons, and keeps the calls in their order
+	reasons int
+}
+
 // PausePopups does, for popups alone, what Options.PauseNewTargets does, or ends that.
 // In a Chrome of our own it never ends: other contexts may need it, and no other client waits.
-func (c *Context) PausePopups(pause bool) {
+func (c *Context) PausePopups(pause bool) { c.pausePopupsFor(forRequests, pause) }
+
+func (c *Context) pausePopupsFor(reason int, holds bool) {
+	p := State[popupPause](c)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.reasons &^= reason; holds {
+		p.reasons |= reason
+	}
+	pause := p.reasons != 0
 	if c.options.PauseNewTargets || !pause && c.conn.Link().Launched() || c.pausesPopups.Swap(pause) == pause {
 		return
 	}
@@ -112,14 +133,18 @@ func (c *Context) adopt(info targetInfo) (t *Tab) {
 	return t
 }
 
+func (c *Context) lastActedOn() (last *Tab) {
+	for _, t := range c.tabs {
+		if t.kind != Internal && (last == nil || t.markedAt.After(last.markedAt)) {
+			last = t
+		}
+	}
+	return last
+}
+
 func (c *Context) newPopup(opener *Tab) *Tab {
 	if opener == nil {
-		// A link opened with a modifier key names no opener: it is the tab last acted on.
-		for _, other := range c.tabs {
-			if opener == nil || other.markedAt.After(opener.markedAt) {
-				opener = other
-			}
-		}
+		opener = c.lastActedOn() // A link opened with a modifier key names no opener.
 	}
 	if opener == nil {
 		t := c.newTab(Passing, Emulation{})

@@ -78,8 +78,12 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 	if previous != nil {
 		old = *previous
 	}
-	if old.Device.Platform != device.Platform || old.UserAgent != next.UserAgent || old.Locale != next.Locale {
+	if previous == nil || old.identity() != next.identity() {
 		send("Network.setUserAgentOverride", t.Context.userAgent(next))
+		if t.Type == TabTarget && t.Tab.kind == Listed {
+			// A shared browser's other clients pay for the pause, so there it takes an identity that was asked for.
+			t.Context.pausePopupsFor(forIdentity, t.Context.conn.Link().Launched() || next.identity() != Emulation{}.withDefaults().identity())
+		}
 	}
 	if old.Offline != next.Offline {
 		send("Network.emulateNetworkConditions", cdpclient.Params{"offline": next.Offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
@@ -149,23 +153,4 @@ func DeviceMetrics(device presets.Device) *emulation.SetDeviceMetricsOverrideArg
 	}
 	return emulation.NewSetDeviceMetricsOverrideArgs(device.Width, device.Height, device.Ratio, device.Mobile).
 		SetScreenWidth(device.Width).SetScreenHeight(device.Height).SetScreenOrientation(orientation)
-}
-
-func (c *Context) userAgent(e Emulation) *emulation.SetUserAgentOverrideArgs {
-	major, full := c.chromeVersion()
-	identity := e.Device.Platform.Identity()
-	args := emulation.NewSetUserAgentOverrideArgs(cmp.Or(e.UserAgent, e.Device.Platform.UserAgent(major))).SetPlatform(identity.NavigatorPlatform)
-	if e.Locale != "" {
-		args.SetAcceptLanguage(e.Locale)
-	}
-	if identity.System == "" || e.UserAgent != "" {
-		return args // Without metadata Chrome sends no client hints, which would contradict the user agent.
-	}
-	brands := func(version, other string) []emulation.UserAgentBrandVersion {
-		return []emulation.UserAgentBrandVersion{{Brand: "Chromium", Version: version}, {Brand: "Not-A.Brand", Version: other}}
-	}
-	return args.SetUserAgentMetadata(emulation.UserAgentMetadata{
-		Brands: brands(major, "99"), FullVersionList: brands(full, "99.0.0.0"), Platform: identity.System,
-		PlatformVersion: identity.SystemVersion, Architecture: identity.Architecture, Model: identity.Model, Mobile: e.Device.Mobile,
-	})
 }
