@@ -3,7 +3,10 @@ package page
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"errors"
+	"sync"
+	"time"
 
 	"github.com/mafredri/cdp/protocol/emulation"
 
@@ -11,6 +14,14 @@ import (
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/presets"
 )
+
+// resizePatience bounds the wait for a frame that hangs.
+const resizePatience = time.Second
+
+//go:embed js/resize.js
+var resizeSource string
+
+var resizeScript = &Script{Source: resizeSource}
 
 // Emulation is the device and the surroundings that a tab pretends to have.
 type Emulation struct {
@@ -44,7 +55,29 @@ func (t *Tab) Emulate(ctx context.Context, next Emulation) error {
 	if _, refused := errors.AsType[*cdpclient.ProtocolError](err); refused {
 		t.StartEmulating(previous)
 	}
+	if err == nil && previous.Device != next.withDefaults().Device {
+		bounded, cancel := context.WithTimeout(ctx, resizePatience)
+		defer cancel()
+		t.main.resizeChildren(bounded)
+	}
 	return setupError(err)
+}
+
+// resizeChildren reaches the frames in other processes that are too far out of view to be painted.
+func (f *Frame) resizeChildren(ctx context.Context) {
+	var resizing sync.WaitGroup
+	for _, child := range f.Children() {
+		resizing.Go(func() {
+			if child.Target() != f.Target() {
+				if owner, err := child.Owner(ctx); err == nil {
+					_ = f.Call(ctx, resizeScript, "passSizeOn", nil, owner) // A frame that has gone needs no size.
+					f.Release(owner)
+				}
+			}
+			child.resizeChildren(ctx)
+		})
+	}
+	resizing.Wait()
 }
 
 // StartEmulating is Emulate without the wait, for a tab that may hang.
@@ -117,6 +150,9 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 		send("Emulation.setScrollbarsHidden", emulation.NewSetScrollbarsHiddenArgs(true))
 	}
 	if t.Type == FrameTarget {
+		if previous == nil {
+			t.RunFirst(resizeSource)
+		}
 		return calls
 	}
 	if old.Device != device {
