@@ -45,7 +45,18 @@ func pattern(source string) func() *regexp.Regexp {
 func (m Masker) URL(address string) string { return m.urls(address, urlParameter) }
 
 // Text masks the URLs inside free text, such as an error or a snapshot.
-func (m Masker) Text(text string) string { return m.urls(text, textParameter) }
+func (m Masker) Text(text string) string {
+	if m.Reveal || !strings.ContainsAny(text, "=@") {
+		return text
+	}
+	// No URL holds a space, and the patterns are slow on a long text.
+	var masked strings.Builder
+	masked.Grow(len(text))
+	for word := range strings.SplitAfterSeq(text, " ") {
+		masked.WriteString(m.urls(word, textParameter))
+	}
+	return masked.String()
+}
 
 func (m Masker) urls(text string, parameter func() *regexp.Regexp) string {
 	if m.Reveal {
