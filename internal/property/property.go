@@ -71,6 +71,7 @@ type Answer struct {
 
 type reply struct {
 	Value   json.RawMessage
+	Text    *string
 	Unfit   string
 	Element locate.Info
 }
@@ -168,6 +169,8 @@ func (q Question) answer(r reply, frame *page.Frame, placement locate.Placement)
 	case r.Unfit != "":
 		return Answer{}, fault.New(fault.NotActionable, "%s %s", r.Element.In(frame), r.Unfit).
 			WithHint("`get text`, `get attr` and `get styles` with no property work on any element")
+	case r.Text != nil:
+		return Answer{Value: *r.Text, Text: *r.Text}, nil
 	case string(r.Value) == "null":
 		return Answer{}, nil
 	case q.what == "box":

@@ -88,10 +88,15 @@ func findClickHandlers(ctx context.Context, frame *page.Frame) {
 }
 
 // CallMain calls a function in the top frame, and again if the page navigates under it.
-func CallMain(ctx context.Context, tab *page.Tab, script *page.Script, function string, out any, args ...any) (err error) {
+func CallMain(ctx context.Context, tab *page.Tab, script *page.Script, function string, out any, args ...any) error {
+	return AcrossNavigations(func() error { return tab.Main().Call(ctx, script, function, out, args...) })
+}
+
+// AcrossNavigations calls read, and again if the page navigates under it.
+func AcrossNavigations(read func() error) (err error) {
 	const tries = 4
 	for range tries {
-		if err = tab.Main().Call(ctx, script, function, out, args...); !errors.Is(err, page.ErrDocumentGone) {
+		if err = read(); !errors.Is(err, page.ErrDocumentGone) {
 			break
 		}
 	}

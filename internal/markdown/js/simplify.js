@@ -13,29 +13,42 @@ const markdownTagOfRole = new Map(
   }),
 );
 
+const wrapperOfFlow = { inline: ["", ""], spaced: [" ", " "], block: ["<div>", "</div>"] };
+
 /** Go's parser refuses more than 512 open elements, and frames add theirs. Deeper text stays, without its markup. */
 const maxMarkdownDepth = 120;
+
+/** A part is sent once it has this many characters. The last one's conversion is all that the caller waits for. */
+const markdownPartChars = 16_000;
+
+const endsOfMarkdownBlocks = wordSet("</div> </p> </dl> </ol> </ul> </pre> </table> </blockquote>");
 
 /** @param {string} text */
 function escapeHtml(text) {
   return /[&<>"]/.test(text) ? text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`) : text;
 }
 
-function simplifyDocument() {
-  return simplifyElement(document.documentElement);
+/** @typedef {(part: {pieces: string[], frames: ElementInfo[]}) => void} PartSender */
+
+/** @param {PartSender} [send] */
+function simplifyDocument(send) {
+  return simplifyElement(document.documentElement, send);
 }
 
 /**
  * The HTML in pieces; the document of frames[i] belongs after pieces[i].
  * @param {Element | null} root
+ * @param {PartSender} [send] Takes all but the last part of a long document. Each can be converted alone.
  */
-function simplifyElement(root) {
+function simplifyElement(root, send) {
   /** @type {string[]} */
-  const pieces = [];
+  let pieces = [];
   /** @type {ElementInfo[]} */
-  const frames = [];
+  let frames = [];
   let html = "";
   let inCode = false;
+  let openDivs = 0;
+  let openOthers = 0;
 
   const visit = (/** @type {Element} */ el, /** @type {Sight} */ outer, /** @type {number} */ depth) => {
     const sight = sightOf(el, outer);
@@ -50,16 +63,23 @@ function simplifyElement(root) {
     let [open, close] = inCode ? codeTags(el, sight) : markdownTags(el, sight);
     if (depth >= maxMarkdownDepth && close.includes("</")) open = close = sight.flow === "block" ? "<br>" : "";
     const wasInCode = inCode;
+    const divs = close === "</div>" ? 1 : 0;
+    const others = close[0] === "<" ? 1 - divs : 0;
     inCode ||= tag === "pre";
+    openDivs += divs;
+    openOthers += others;
     html += sight.shown && fieldTags.has(tag) ? open + escapeHtml(controlText(el)) : open;
-    eachSeenChild(el, (child) => {
-      if (child instanceof Text) {
-        if (!sight.shown) return;
-        html += sight.keepsSpace && !inCode ? escapeHtml(child.data).replaceAll("\n", "<br>") : escapeHtml(child.data);
-      } else if (child instanceof Element) visit(child, sight, close ? depth + 1 : depth);
+    eachSeenChild(el, (child) => visit(child, sight, close ? depth + 1 : depth), (text) => {
+      if (sight.shown) html += sight.keepsSpace && !inCode ? escapeHtml(text).replaceAll("\n", "<br>") : escapeHtml(text);
     });
     html += close;
     inCode = wasInCode;
+    openDivs -= divs;
+    openOthers -= others;
+    if (send && html.length >= markdownPartChars && !openOthers && endsOfMarkdownBlocks.has(close)) {
+      send({ pieces: [...pieces, html], frames });
+      [pieces, frames, html] = [[], [], "<div>".repeat(openDivs)];
+    }
   };
 
   const outer = root && sightAround(root);
@@ -83,8 +103,7 @@ function codeTags(el, sight) {
  * @param {Sight} sight
  */
 function markdownTags(el, sight) {
-  const gap = sight.flow === "spaced" ? " " : "";
-  const wrapper = sight.flow === "block" ? ["<div>", "</div>"] : [gap, gap];
+  const wrapper = wrapperOfFlow[sight.flow];
   if (!sight.shown) return wrapper;
   if (el instanceof HTMLImageElement) {
     const source = el.currentSrc.startsWith("http") ? el.currentSrc : "#";
@@ -122,9 +141,10 @@ function mostCellsInARow(table) {
 function markdownTagOf(el) {
   const role = explicitRole(el);
   if (role === "heading") return `h${Math.min(Math.max(Math.trunc(Number(el.ariaLevel)) || 2, 1), 6)}`;
-  if (isPresentational(role) || inheritedPresentation(el)) return "";
-  if (el.localName === "a" && !(el instanceof HTMLAnchorElement && /^(https?|mailto|tel):/.test(el.href))) return "";
-  return markdownTagOfRole.get(role) ?? (tagsKeptForMarkdown.has(el.localName) ? el.localName : "");
+  const name = el.localName;
+  const tag = markdownTagOfRole.get(role) ?? (tagsKeptForMarkdown.has(name) ? name : "");
+  if (!tag || isPresentational(role) || inheritedPresentation(el)) return "";
+  return name === "a" && !(el instanceof HTMLAnchorElement && /^(https?|mailto|tel):/.test(el.href)) ? "" : tag;
 }
 
 /**

@@ -1,19 +1,19 @@
-// Reads one property of an element. A reader answers {value}, or {unfit} with why el has no such property.
+// Reads one property of an element. A reader answers {value}, {text} where that may be long, or {unfit} with why el has no such property.
 
 /**
  * @param {Element} el
  * @param {string} what
  * @param {string[] | null} names The attribute, or the style properties.
- * @returns {{value: unknown} | {unfit: string, element: ElementInfo}}
+ * @returns {{value: unknown} | {text: string} | {unfit: string, element: ElementInfo}}
  */
 function readProperty(el, what, names) {
   const control = el instanceof HTMLLabelElement ? (el.control ?? el) : el;
   const unfit = (/** @type {string} */ why) => ({ unfit: why, element: elementInfo(el) });
   switch (what) {
     case "text":
-      return { value: visibleTextOf(el) };
+      return { text: visibleTextOf(el) };
     case "html":
-      return { value: el.innerHTML };
+      return { text: el.innerHTML };
     case "attr":
       return { value: el.getAttribute(names?.[0] ?? "") };
     case "box":
@@ -64,7 +64,7 @@ function currentValueOf(el) {
  */
 function visibleTextOf(el) {
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
-  const composed = shadowRootsIn(el).length > 0 || fitsCss(el, "slot,:has(slot)");
+  const composed = shadowRootsIn(el).length > 0 || el.localName === "slot" || el.getElementsByTagName("slot").length > 0;
   if (!composed) return el instanceof HTMLElement ? el.innerText : el.textContent;
   let text = "";
   const add = (/** @type {Element} */ inner, /** @type {Sight} */ outer) => {
@@ -72,9 +72,8 @@ function visibleTextOf(el) {
     if (!sight) return;
     const gap = { inline: "", spaced: " ", block: "\n" }[sight.flow];
     text += gap;
-    eachSeenChild(inner, (child) => {
-      if (child instanceof Element) add(child, sight);
-      else if (child instanceof Text && sight.shown) text += sight.keepsSpace ? child.data : child.data.replace(/\s+/g, " ");
+    eachSeenChild(inner, (child) => add(child, sight), (data) => {
+      if (sight.shown) text += sight.keepsSpace ? data : data.replace(/\s+/g, " ");
     });
     text += gap;
   };

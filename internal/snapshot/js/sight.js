@@ -79,16 +79,25 @@ function escapesClipping(el, style, clipper) {
 
 /**
  * @param {Element} el
- * @param {(child: Node) => void} visit
+ * @param {(child: Element) => void} visitElement
+ * @param {(text: string) => void} visitText
  */
-function eachSeenChild(el, visit) {
-  if (tagsWithUnseenChildren.has(el.localName) || isFrameElement(el)) return;
-  if (el instanceof HTMLDetailsElement && !el.open) {
+function eachSeenChild(el, visitElement, visitText) {
+  const tag = el.localName;
+  if (tagsWithUnseenChildren.has(tag) || isFrameElement(el)) return;
+  if (tag === "details" && el instanceof HTMLDetailsElement && !el.open) {
     const summary = el.querySelector(":scope > summary");
-    if (summary) visit(summary);
-    return;
+    if (summary) visitElement(summary);
+  } else if (!el.firstElementChild && !el.shadowRoot && tag !== "slot") {
+    // Each node that a script touches costs an object, and most elements hold text alone.
+    const text = el.textContent;
+    if (text) visitText(text);
+  } else {
+    eachRenderedChild(el, (child) => {
+      if (child instanceof Element) visitElement(child);
+      else if (child instanceof Text) visitText(child.data);
+    });
   }
-  eachRenderedChild(el, visit);
 }
 
 /**

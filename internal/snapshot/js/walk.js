@@ -76,13 +76,10 @@ function snapshotNodes(roots, options) {
     }
     inCode ||= el.localName === "pre";
 
-    eachSeenChild(el, (child) => {
-      if (child.nodeType === Node.ELEMENT_NODE) {
-        visit(/** @type {Element} */ (child), sight, pointer);
-      } else if (sight.shown && child instanceof Text) {
-        run += child.data;
-        runKeepsSpace ||= sight.keepsSpace;
-      }
+    eachSeenChild(el, (child) => visit(child, sight, pointer), (text) => {
+      if (!sight.shown) return;
+      run += text;
+      runKeepsSpace ||= sight.keepsSpace;
     });
 
     if (node) endRun();
