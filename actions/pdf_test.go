@@ -41,3 +41,15 @@ func TestPDF(t *testing.T) {
 		t.Errorf("the failure left %v", filesIn(t, folder))
 	}
 }
+
+func TestPDFOfPlainTextIsWhole(t *testing.T) {
+	t.Parallel()
+	// The short page comes in the reply, and the long one as a stream.
+	for _, lines := range []int{3, 1000} {
+		s, _ := openPage(t, strings.Repeat("<p>Line", lines))
+		result := must(s.PDF(t.Context(), actions.PDFInput{Out: filepath.Join(t.TempDir(), "a.pdf")}))(t)
+		if got := strings.Count(toolOutput(t, "pdftotext", result.Path, "-"), "Line"); got != lines {
+			t.Errorf("the PDF holds %d of %d lines", got, lines)
+		}
+	}
+}

@@ -2,8 +2,12 @@ package capture
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"io"
+	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
@@ -48,18 +52,31 @@ func PDF(ctx context.Context, tab *page.Tab, options Options, printing Printing)
 		}
 		tab.Main().Start(ctx, sheetScript, "captureForcePaper", width, height)
 	}
-	var printed struct{ Stream string }
-	err = tab.Session().Go(ctx, "Page.printToPDF", cdpclient.Params{
-		"transferMode": "ReturnAsStream", "paperWidth": printing.Paper.Width, "paperHeight": printing.Paper.Height,
+	mode := "ReturnAsStream"
+	if found.printsSmall() {
+		mode = "ReturnAsBase64"
+	}
+	printed, err := tab.Session().Go(ctx, "Page.printToPDF", cdpclient.Params{
+		"transferMode": mode, "paperWidth": printing.Paper.Width, "paperHeight": printing.Paper.Height,
 		"preferCSSPageSize": printing.PreferPageSize, "landscape": printing.Landscape, "printBackground": printing.Background,
 		"marginTop": printing.Margin, "marginRight": printing.Margin, "marginBottom": printing.Margin, "marginLeft": printing.Margin,
 		"scale": printing.Scale, "pageRanges": printing.Pages,
-	}).Wait(ctx, &printed)
+	}).Raw(ctx)
 	if refusal, refused := errors.AsType[*cdpclient.ProtocolError](err); refused {
 		return nil, fault.New(fault.Failed, "the browser could not print the page: %s", refusal.Message).
 			WithHint("check that --pages, such as 1-3,5, is within the document, and that --margin leaves room")
 	} else if err != nil {
 		return nil, err
 	}
-	return tab.Session().Stream(ctx, printed.Stream), nil
+	if stream := gjson.GetBytes(printed, "stream").Str; stream != "" {
+		return tab.Session().Stream(ctx, stream), nil
+	}
+	return io.NopCloser(base64.NewDecoder(base64.StdEncoding, strings.NewReader(gjson.GetBytes(printed, "data").Str))), nil
+}
+
+// printsSmall reports whether the PDF may come in the reply, which saves a stream's round trips but is held whole.
+// A picture goes into it at its own size, however small it shows.
+func (v survey) printsSmall() bool {
+	const tallest = 20_000 // CSS pixels: some 25 sheets
+	return v.PictureArea == 0 && !v.Framed && !v.Loading && !v.observesScroll && max(v.Geometry.Height, v.PaneHeight) <= tallest
 }
