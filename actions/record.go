@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/record"
@@ -133,16 +135,19 @@ func (c *call) stopRecording(ctx context.Context, browser *page.Context, out str
 		result.Seconds, result.Frames = recording.Length().Round(time.Millisecond).Seconds(), recording.Frames()
 		var files drafts
 		defer files.discard()
+		var encoder errgroup.Group
 		progress := func(done, total int) { c.progress("encoding frame %d of %d", done+1, total) }
 		if format == "gif" {
 			err = files.write(result.Path, func(w io.Writer) error { return recording.WriteGIF(ctx, w, progress) })
 		} else if err = files.write(result.Path, func(io.Writer) error { return nil }); err == nil {
-			err = recording.WriteVideo(ctx, ffmpeg, format, files.byPath[result.Path], progress)
+			// The sheet is drawn while ffmpeg works.
+			draft := files.byPath[result.Path]
+			encoder.Go(func() error { return recording.WriteVideo(ctx, ffmpeg, format, draft, progress) })
 		}
 		if err == nil {
 			err = files.write(result.Sheet, recording.WriteSheet)
 		}
-		if err != nil {
+		if err = cmp.Or(encoder.Wait(), err); err != nil {
 			return err
 		}
 		if format == "gif" && result.Frames > record.MaxGIFFrames {

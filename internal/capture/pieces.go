@@ -43,6 +43,41 @@ type piece struct {
 	err    error
 }
 
+// cut takes the picture as tiles. Where one capture makes the one tile, it is passed on as Chrome encoded it.
+func (s *Shot) cut(ctx context.Context, tiler imaging.Tiler) ([]imaging.Tile, imaging.Tiling, error) {
+	whole := image.Rectangle{Max: s.Size()}
+	if !whole.In(image.Rectangle{Max: s.pieceSize(whole.Dx())}) {
+		return tiler.Cut(whole.Max, func(tile *image.NRGBA) error {
+			for band, err := range s.bands(ctx, tile.Rect) {
+				if err != nil {
+					return err
+				}
+				imaging.Paste(tile, band)
+			}
+			return nil
+		})
+	}
+	call, err := s.shoot(ctx, s.onSheet(whole), Encoding{})
+	if err != nil {
+		return nil, imaging.Tiling{}, err
+	}
+	data, err := pictureOf(ctx, call)
+	if err != nil {
+		return nil, imaging.Tiling{}, err
+	}
+	if tiles, tiling, fits := tiler.AsItIs(data, whole.Max); fits {
+		return tiles, tiling, nil
+	}
+	picture, err := decodePiece(data, whole)
+	if err != nil {
+		return nil, imaging.Tiling{}, err
+	}
+	return tiler.Cut(whole.Max, func(tile *image.NRGBA) error {
+		imaging.Paste(tile, picture.SubImage(tile.Rect).(*image.NRGBA))
+		return nil
+	})
+}
+
 // bands gives an area of the picture from top to bottom. The browser takes the next piece while the last is worked on.
 func (s *Shot) bands(ctx context.Context, area image.Rectangle) imaging.Bands {
 	return func(yield func(*image.NRGBA, error) bool) {
@@ -78,22 +113,28 @@ func addPiece(ctx context.Context, band *image.NRGBA, area image.Rectangle, p pi
 	if err != nil {
 		return nil, err
 	}
-	picture, err := imaging.DecodePNG(data)
-	if err != nil {
-		return nil, fmt.Errorf("reading the browser's picture: %w", err)
-	}
-	if got := picture.Rect.Size(); got.X < p.pixels.Dx() || got.Y < p.pixels.Dy() {
-		return nil, fault.New(fault.Failed, "the browser sent %v pixels where %v were asked for", got, p.pixels.Size()).WithHint("try again")
-	}
-	picture.Rect = p.pixels
-	if p.pixels.Dx() == area.Dx() {
-		return picture, nil
+	picture, err := decodePiece(data, p.pixels)
+	if err != nil || p.pixels.Dx() == area.Dx() {
+		return picture, err
 	}
 	if band == nil {
 		band = image.NewNRGBA(image.Rect(area.Min.X, p.pixels.Min.Y, area.Max.X, p.pixels.Max.Y))
 	}
 	imaging.Paste(band, picture)
 	return band, nil
+}
+
+// decodePiece returns the top left corner of a capture, placed at pixels.
+func decodePiece(data []byte, pixels image.Rectangle) (*image.NRGBA, error) {
+	picture, err := imaging.DecodePNG(data)
+	if err != nil {
+		return nil, fmt.Errorf("reading the browser's picture: %w", err)
+	}
+	if got := picture.Rect.Size(); got.X < pixels.Dx() || got.Y < pixels.Dy() {
+		return nil, fault.New(fault.Failed, "the browser sent %v pixels where %v were asked for", got, pixels.Size()).WithHint("try again")
+	}
+	picture.Rect = pixels
+	return picture, nil
 }
 
 func (s *Shot) takePieces(ctx context.Context, area image.Rectangle, pieces chan<- piece) {

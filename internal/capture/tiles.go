@@ -2,7 +2,6 @@ package capture
 
 import (
 	"context"
-	"image"
 	"math"
 
 	"github.com/vera-browser/vera-browser/internal/imaging"
@@ -15,15 +14,7 @@ const tiledHeight = 3 * imaging.MaxTiles * imaging.TileSide
 func (s *Shot) Tiles(ctx context.Context, encoding Encoding) ([]imaging.Tile, imaging.Tiling, error) {
 	s.ready(ctx, false)
 	tiler := imaging.Tiler{Format: encoding.Format, Quality: encoding.Quality, Alpha: s.options.OmitBackground}
-	tiles, tiling, err := tiler.Cut(s.Size(), func(tile *image.NRGBA) error {
-		for band, err := range s.bands(ctx, tile.Rect) {
-			if err != nil {
-				return err
-			}
-			imaging.Paste(tile, band)
-		}
-		return nil
-	})
+	tiles, tiling, err := s.cut(ctx, tiler)
 	if err != nil {
 		return nil, tiling, err
 	}

@@ -101,3 +101,43 @@ func TestTilesStepDownToTheirBudget(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAPNGWithinEveryLimitIsATileAsItIs(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for name, c := range map[string]struct {
+		tiler       Tiler
+		size, asked image.Point
+		fits        bool
+	}{
+		"small":        {Tiler{}, image.Pt(40, 30), image.Pt(40, 30), true},
+		"a pixel over": {Tiler{}, image.Pt(40, 31), image.Pt(40, 30), false},
+		"as JPEG":      {Tiler{Format: "jpeg"}, image.Pt(40, 30), image.Pt(40, 30), false},
+		"wide":         {Tiler{}, image.Pt(InlineSide+1, 2), image.Pt(InlineSide+1, 2), false},
+		"heavy":        {Tiler{}, image.Pt(400, 400), image.Pt(400, 400), false},
+	} {
+		var data bytes.Buffer
+		if err := png.Encode(&data, noise(random, c.size, false)); err != nil {
+			t.Fatal(err)
+		}
+		tiles, tiling, fits := c.tiler.AsItIs(data.Bytes(), c.asked)
+		if fits != c.fits || fits && (!bytes.Equal(tiles[0].Data, data.Bytes()) || tiling != Tiling{Total: 1, Captured: 1, PageHeight: 30, CapturedHeight: 30}) {
+			t.Errorf("%s: it fits: %t, with %+v", name, fits, tiling)
+		}
+	}
+}
+
+func TestOneBufferServesEveryBand(t *testing.T) {
+	picture := noise(rand.New(rand.NewPCG(1, 2)), image.Pt(9, 12), false)
+	var data bytes.Buffer
+	err := WritePNG(&data, picture.Rect.Size(), false, func(yield func(*image.NRGBA, error) bool) {
+		band := image.NewNRGBA(image.Rect(0, 0, 9, 4))
+		for y := 0; y < 12; y += 4 {
+			if copy(band.Pix, picture.Pix[y*picture.Stride:]); !yield(band, nil) {
+				return
+			}
+		}
+	})
+	if decoded, unread := DecodePNG(data.Bytes()); errors.Join(err, unread) != nil || !bytes.Equal(decoded.Pix, picture.Pix) {
+		t.Errorf("the picture came back changed: %v", errors.Join(err, unread))
+	}
+}

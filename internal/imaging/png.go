@@ -50,7 +50,7 @@ func WritePNG(w io.Writer, size image.Point, alpha bool, bands Bands) error {
 			if _, err := compressed.Write(line[:len(line)-1]); err != nil {
 				return err
 			}
-			above = current
+			copy(above, current) // The band's pixels may be reused for the next.
 		}
 	}
 	if rows != size.Y {

@@ -12,16 +12,14 @@ func Fit(size, room image.Point) image.Point {
 	return image.Pt(max(1, int(float64(size.X)*scale+0.5)), max(1, int(float64(size.Y)*scale+0.5)))
 }
 
-// Shrink returns the picture at another size, on white.
-func Shrink(picture image.Image, size image.Point) *image.RGBA {
-	small := image.NewRGBA(image.Rectangle{Max: size})
-	draw.Draw(small, small.Rect, image.White, image.Point{}, draw.Src)
+// DrawFitted draws an opaque picture at the top left corner of room, shrunk in proportion where it is larger.
+func DrawFitted(canvas *image.RGBA, room image.Rectangle, picture image.Image) {
+	size := Fit(picture.Bounds().Size(), room.Size())
 	// The fast scaler reads four pixels for each, so it is right only down to a half.
 	for picture.Bounds().Dx() > 2*size.X && picture.Bounds().Dy() > 2*size.Y {
 		half := image.NewRGBA(image.Rectangle{Max: picture.Bounds().Size().Div(2)})
 		draw.ApproxBiLinear.Scale(half, half.Rect, picture, picture.Bounds(), draw.Src, nil)
 		picture = half
 	}
-	draw.ApproxBiLinear.Scale(small, small.Rect, picture, picture.Bounds(), draw.Over, nil)
-	return small
+	draw.ApproxBiLinear.Scale(canvas, image.Rectangle{Max: size}.Add(room.Min), picture, picture.Bounds(), draw.Src, nil)
 }

@@ -6,6 +6,7 @@ import (
 	"image/draw"
 	_ "image/gif" // registers the format
 	"image/jpeg"
+	"image/png"
 
 	_ "golang.org/x/image/webp" // registers the format
 
@@ -78,6 +79,15 @@ func (t Tiler) Cut(size image.Point, fill func(tile *image.NRGBA) error) (tiles 
 		}
 	}
 	return tiles, tiling, nil
+}
+
+// AsItIs makes a PNG the one tile of a picture of that size, where it can be that.
+func (t Tiler) AsItIs(data []byte, size image.Point) (tiles []Tile, tiling Tiling, fits bool) {
+	header, err := png.DecodeConfig(bytes.NewReader(data))
+	if err != nil || image.Pt(header.Width, header.Height) != size || max(size.X, size.Y) > InlineSide || len(data) > TileBytes || t.Format == "jpeg" {
+		return nil, tiling, false
+	}
+	return []Tile{{image.Rectangle{Max: size}, "png", data}}, Tiling{Total: 1, Captured: 1, PageHeight: size.Y, CapturedHeight: size.Y}, true
 }
 
 // Tiles cuts a PNG, JPEG, WebP or GIF, on white.

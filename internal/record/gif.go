@@ -39,12 +39,10 @@ func (r *Recording) WriteGIF(ctx context.Context, w io.Writer, progress func(don
 	var encoded bytes.Buffer
 	for i, f := range frames {
 		progress(i, len(frames))
-		picture, err := r.picture(f, size)
-		if err = cmp.Or(ctx.Err(), err); err != nil {
+		draw.Draw(canvas, canvas.Rect, image.NewUniform(color.Gray{Y: 128}), image.Point{}, draw.Src)
+		if err := cmp.Or(ctx.Err(), r.drawFrame(canvas, canvas.Rect, f)); err != nil {
 			return err
 		}
-		draw.Draw(canvas, canvas.Rect, image.NewUniform(color.Gray{Y: 128}), image.Point{}, draw.Src)
-		draw.Draw(canvas, canvas.Rect, picture, image.Point{}, draw.Src)
 		// Viewers slow a frame of under two ticks down to ten.
 		ticks := min(math.MaxUint16, max(2, (f.at+shownFor(frames, i, r.length))/gifTick-f.at/gifTick))
 		encoded.Reset()

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"image"
 	"image/jpeg"
+	"io"
 	"sync"
 	"time"
 
@@ -224,20 +225,13 @@ func (r *Recording) size() (image.Point, error) {
 	return image.Pt(commonest.X+commonest.X%2, commonest.Y+commonest.Y%2), nil
 }
 
-// picture decodes a frame, shrunk where it is larger than room.
-func (r *Recording) picture(f frame, room image.Point) (image.Image, error) {
-	data, err := r.read(f)
-	if err != nil {
-		return nil, err
+// drawFrame decodes a frame into room, shrunk where it is larger.
+func (r *Recording) drawFrame(canvas *image.RGBA, room image.Rectangle, f frame) error {
+	picture, err := jpeg.Decode(io.NewSectionReader(r.file, f.offset, f.size))
+	if err == nil {
+		imaging.DrawFitted(canvas, room, picture)
 	}
-	picture, err := jpeg.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	if size := picture.Bounds().Size(); size.X > room.X || size.Y > room.Y {
-		return imaging.Shrink(picture, imaging.Fit(size, room)), nil
-	}
-	return picture, nil
+	return err
 }
 
 // shownFor is how long frames[i] stays.

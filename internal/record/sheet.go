@@ -29,19 +29,27 @@ func (r *Recording) WriteSheet(w io.Writer) error {
 	frames := highlights(r.frames, r.length, sheetFrames)
 	columns, cell := sheetLayout(size, len(frames))
 	pitch := cell.Add(image.Pt(sheetGap, sheetGap+captionSpace))
-	sheet := image.NewRGBA(image.Rect(0, 0, columns*pitch.X+sheetGap, (len(frames)+columns-1)/columns*pitch.Y+sheetGap))
-	draw.Draw(sheet, sheet.Rect, image.NewUniform(color.Gray{Y: 40}), image.Point{}, draw.Src)
-	for i, f := range frames {
-		picture, err := r.picture(f, cell)
-		if err != nil {
-			return err
+	whole := image.Pt(columns*pitch.X+sheetGap, (len(frames)+columns-1)/columns*pitch.Y+sheetGap)
+	return imaging.WritePNG(w, whole, false, func(yield func(*image.NRGBA, error) bool) {
+		// One row of frames is held at a time.
+		band := image.NewRGBA(image.Rect(0, 0, whole.X, pitch.Y))
+		backdrop := image.NewUniform(color.Gray{Y: 40})
+		for first := 0; first < len(frames); first += columns {
+			draw.Draw(band, band.Rect, backdrop, image.Point{}, draw.Src)
+			var err error
+			for i := first; i < min(first+columns, len(frames)) && err == nil; i++ {
+				corner := image.Pt((i-first)*pitch.X+sheetGap, sheetGap+captionSpace)
+				err = r.drawFrame(band, image.Rectangle{Max: cell}.Add(corner), frames[i])
+				caption := font.Drawer{Dst: band, Src: image.White, Face: basicfont.Face7x13, Dot: fixed.P(corner.X, corner.Y-4)}
+				caption.DrawString(fmt.Sprintf("%d: %.1f s", i+1, frames[i].at.Seconds()))
+			}
+			if !yield((*image.NRGBA)(band), err) {
+				return
+			}
 		}
-		corner := image.Pt(i%columns*pitch.X+sheetGap, i/columns*pitch.Y+sheetGap+captionSpace)
-		draw.Draw(sheet, picture.Bounds().Add(corner), picture, image.Point{}, draw.Src)
-		caption := font.Drawer{Dst: sheet, Src: image.White, Face: basicfont.Face7x13, Dot: fixed.P(corner.X, corner.Y-4)}
-		caption.DrawString(fmt.Sprintf("%d: %.1f s", i+1, f.at.Seconds()))
-	}
-	return imaging.WritePNG(w, sheet.Rect.Size(), false, imaging.OneBand((*image.NRGBA)(sheet)))
+		band.Rect.Max.Y = sheetGap
+		yield((*image.NRGBA)(band), nil) // Its top is a gap, and so is the sheet's end.
+	})
 }
 
 // sheetLayout returns the number of columns that leaves the frames largest, and their size.

@@ -17,6 +17,8 @@ import (
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
 
+const fewFrames = 5
+
 // WriteVideo has ffmpeg encode a stopped recording as webm or mp4. It needs a file, since it goes back to write the index.
 func (r *Recording) WriteVideo(ctx context.Context, ffmpeg, format, path string, progress func(done, total int)) error {
 	size, err := r.size()
@@ -31,6 +33,10 @@ func (r *Recording) WriteVideo(ctx context.Context, ffmpeg, format, path string,
 		args = append(args, "-c:v", "libx264", "-preset", "veryfast", "-crf", "23", "-r", strconv.Itoa(int(time.Second/r.interval)), "-movflags", "+faststart")
 	} else {
 		args = append(args, "-c:v", "libvpx", "-deadline", "realtime", "-cpu-used", "8", "-crf", "8", "-qmax", "30", "-b:v", "2M", "-enc_time_base", "1:1000")
+	}
+	// On a few frames, the encoder's threads spend longer waiting for each other than they save.
+	if len(r.frames) <= fewFrames {
+		args = append(args, "-threads", "1")
 	}
 	command := exec.CommandContext(ctx, ffmpeg, append(args, "-t", fmt.Sprint((r.length+r.interval).Seconds()), "-f", format, "file:"+path)...)
 	var said bytes.Buffer
