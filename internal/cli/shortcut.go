@@ -13,7 +13,8 @@ import (
 // It could not find a state file by its relative path.
 func (inv *invocation) takesShortcut() bool {
 	_, fresh := inv.Passing(inv.input)
-	return inv.run == nil && !fresh && (inv.Scope == actions.InSession || inv.Scope == actions.StartsSession) && inv.config().State == ""
+	inSession := inv.Scope == actions.InSession || inv.Scope == actions.StartsSession || inv.Name == "status"
+	return inv.run == nil && !fresh && inSession && inv.config().State == ""
 }
 
 // interpreter runs in the process of the session at place, whose environment is the caller's.
@@ -23,21 +24,31 @@ func interpreter(place daemon.Place) daemon.Interpreter {
 		declined := shortcut.Answer{Declined: true}
 		var stdout, stderr bytes.Buffer
 		inv := &invocation{Process: Process{Stdout: &stdout, Stderr: &stderr}}
-		if shown, err := inv.parse(line.Args); err != nil || shown != "" || !inv.takesShortcut() || line.Dir == "" {
+		answer := func(reply daemon.Reply) shortcut.Answer {
+			status := inv.print(reply)
+			return shortcut.Answer{Status: status, Stdout: stdout.Bytes(), Stderr: stderr.Bytes()}
+		}
+		shown, err := inv.parse(line.Args)
+		switch meant, _ := inv.place(); {
+		case err != nil || shown != "" || meant != place:
+			return declined
+		case inv.Name == "sessions":
+			// It changes nothing, so a caller that tires of waiting can ask for itself.
+			return answer(inv.run(context.Background(), inv))
+		case !inv.takesShortcut() || line.Dir == "":
 			return declined
 		}
 		caller, _ := inv.caller()
 		caller.Dir = line.Dir
 		request, err := inv.request(caller)
-		if meant, _ := inv.place(); err != nil || meant != place {
+		if err != nil {
 			return declined
 		}
 		reply := run(request)
 		if reply.Retry {
 			return declined
 		}
-		status := inv.print(reply)
-		return shortcut.Answer{Status: status, Stdout: stdout.Bytes(), Stderr: stderr.Bytes()}
+		return answer(reply)
 	}
 }
 
