@@ -50,7 +50,11 @@ func cookiesOp() declaration[CookiesInput, CookiesResult] {
 			Summary: "List the session's cookies; values are masked unless --reveal", Examples: []string{"cookies", "cookies localhost:5173 --name sid"},
 		},
 		handle: func(ctx context.Context, c *call, in *CookiesInput) (CookiesResult, error) {
-			_, cookies, err := c.findCookies(ctx, in.URL, in.Name)
+			browser, filter, err := c.cookieFilter(ctx, in)
+			if err != nil {
+				return CookiesResult{}, err
+			}
+			cookies, err := filter.find(ctx, browser)
 			return c.showCookies(cookies), err
 		},
 	}
@@ -63,22 +67,29 @@ func (c *call) showCookies(cookies []Cookie) CookiesResult {
 	return CookiesResult{Cookies: cookies}
 }
 
-func (c *call) findCookies(ctx context.Context, pageURL, name string) (*page.Context, []Cookie, error) {
-	var site *url.URL
-	var err error
-	if pageURL != "" {
-		if site, err = c.cookieURL(pageURL); err != nil {
-			return nil, nil, err
+// cookieFilter picks cookies by host and name. Its zero value picks all.
+type cookieFilter struct{ host, name string }
+
+func (c *call) cookieFilter(ctx context.Context, in *CookiesInput) (*page.Context, cookieFilter, error) {
+	filter := cookieFilter{name: in.Name}
+	if in.URL != "" {
+		site, err := c.cookieURL(in.URL)
+		if err != nil {
+			return nil, filter, err
 		}
+		filter.host = site.Hostname()
 	}
 	browser, err := c.running(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
+	return browser, filter, err
+}
+
+func (f cookieFilter) matches(cookie Cookie) bool {
+	return (f.name == "" || cookie.Name == f.name) && (f.host == "" || cookie.VisibleTo(f.host))
+}
+
+func (f cookieFilter) find(ctx context.Context, browser *page.Context) ([]Cookie, error) {
 	cookies, err := profile.Cookies(ctx, browser)
-	return browser, slices.DeleteFunc(cookies, func(cookie Cookie) bool {
-		return name != "" && cookie.Name != name || site != nil && !cookie.VisibleTo(site.Hostname())
-	}), err
+	return slices.DeleteFunc(cookies, func(cookie Cookie) bool { return !f.matches(cookie) }), err
 }
 
 // cookieURL returns the scheme and host of a page that can have cookies.
@@ -203,18 +214,25 @@ func cookiesClearOp() declaration[ClearCookiesInput, ClearCookiesResult] {
 			Name: "cookies clear", Group: "Session", Timeout: actTimeout,
 			Summary: "Remove all cookies, or those of a host or a name", Examples: []string{"cookies clear", "cookies clear --name sid"},
 		},
-		handle: func(ctx context.Context, c *call, in *ClearCookiesInput) (ClearCookiesResult, error) {
-			browser, cookies, err := c.findCookies(ctx, in.URL, in.Name)
-			switch {
-			case err != nil:
-			case in.URL == "" && in.Name == "":
-				err = profile.ClearCookies(ctx, browser)
-			case len(cookies) == 0:
-				err = fault.New(fault.NotFound, "no cookie matches").WithHint("`cookies` lists them; --name picks one by name")
-			default:
-				err = profile.DeleteCookies(ctx, browser, cookies)
-			}
-			return ClearCookiesResult{Cleared: len(cookies)}, err
-		},
+		handle: clearCookies,
 	}
+}
+
+func clearCookies(ctx context.Context, c *call, in *ClearCookiesInput) (ClearCookiesResult, error) {
+	browser, filter, err := c.cookieFilter(ctx, (*CookiesInput)(in))
+	if err != nil {
+		return ClearCookiesResult{}, err
+	}
+	refused := profile.ForgetRefused(browser, filter.matches)
+	if filter == (cookieFilter{}) {
+		cleared, err := profile.ClearCookies(ctx, browser)
+		return ClearCookiesResult{Cleared: cleared + refused}, err
+	}
+	cookies, err := filter.find(ctx, browser)
+	if len(cookies) > 0 {
+		err = profile.DeleteCookies(ctx, browser, cookies)
+	} else if err == nil && refused == 0 {
+		err = fault.New(fault.NotFound, "no cookie matches").WithHint("`cookies` lists them; --name picks one by name")
+	}
+	return ClearCookiesResult{Cleared: len(cookies) + refused}, err
 }

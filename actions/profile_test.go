@@ -82,16 +82,51 @@ func TestProfileIsSavedBetweenCommandsAndOutlivesItsBrowser(t *testing.T) {
 	closeNow(t, s)
 }
 
-func TestProfileSaysThatAForeignFramesStorageIsNotSaved(t *testing.T) {
+func TestProfileFollowsAForeignFramesStorage(t *testing.T) {
 	t.Parallel()
-	s, site := newSession(t, newProfile(t)), browsertest.NewSite(t)
-	site.Page("/frame", "<script>localStorage.token = 1</script>")
-	notes := must(s.Open(t.Context(), actions.OpenInput{URL: site.Page("/", "<iframe src="+site.Other+"/frame></iframe>")}))(t).Notes
-	browsertest.Eventually(t, "a note", func() bool {
-		notes = append(notes, must(s.Eval(t.Context(), actions.EvalInput{Script: "0"}))(t).Notes...)
-		return len(notes) > 0
-	})
-	notesHave(t, notes, "frames from other sites, such as "+site.Other)
+	cfg, site := newProfile(t), browsertest.NewSite(t)
+	site.Page("/frame", "<p>Frame</p>")
+	embedding := actions.OpenInput{URL: site.Page("/", "<iframe src="+site.Other+"/frame></iframe>")}
+	inFrame := func(s *actions.Session, script string) string {
+		return must(s.Eval(t.Context(), actions.EvalInput{Target: "iframe >> p", Script: "() => " + script}))(t).String()
+	}
+	s := newSession(t, cfg)
+	must(s.Open(t.Context(), embedding))(t)
+	for _, name := range []string{"first", "second"} {
+		inFrame(s, "localStorage.token = '"+name+"-item'")
+		awaitSaved(t, cfg, name+"-item")
+		inFrame(s, "void indexedDB.open('"+name+"-base')")
+		awaitSaved(t, cfg, name+"-base")
+	}
+	closeNow(t, s)
+	must(s.Open(t.Context(), embedding))(t)
+	if got := inFrame(s, "[localStorage.token, localStorage.clear()]"); got != `["second-item",null]` {
+		t.Errorf("the frame has %s", got)
+	}
+	closeNow(t, s)
+	if saved := string(must(os.ReadFile(profileFile(cfg)))(t)); strings.Contains(saved, "-item") {
+		t.Errorf("the profile still holds the frame's item: %s", saved)
+	}
+}
+
+func TestProfileKeepsACookieThatTheBrowserRefuses(t *testing.T) {
+	t.Parallel()
+	cfg := newProfile(t)
+	s, site := newSession(t, cfg), browsertest.NewSite(t)
+	_ = os.MkdirAll(filepath.Dir(profileFile(cfg)), 0o700)
+	if err := os.WriteFile(profileFile(cfg), []byte(`{"version": 1, "cookies": [{"name": "kept", "value": "a;kept", "domain": "localhost"},
+		{"name": "renewed", "value": "a;renewed", "domain": "localhost"}, {"name": "cleared", "value": "a;cleared", "domain": "localhost"}]}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	notesHave(t, must(s.Open(t.Context(), actions.OpenInput{URL: site.Page("/", "<script>document.cookie = 'renewed=anew'</script>")}))(t).Notes, "refused 3")
+	must(s.ClearCookies(t.Context(), actions.ClearCookiesInput{Name: "cleared"}))(t)
+	closeNow(t, s)
+	saved := string(must(os.ReadFile(profileFile(cfg)))(t))
+	for value, want := range map[string]bool{"a;kept": true, "anew": true, "a;renewed": false, "a;cleared": false} {
+		if strings.Contains(saved, value) != want {
+			t.Errorf("that it holds %s should be %t: %s", value, want, saved)
+		}
+	}
 }
 
 func TestProfileForgetsALogout(t *testing.T) {

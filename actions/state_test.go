@@ -135,39 +135,59 @@ func TestStateAsksNoServerOrServiceWorker(t *testing.T) {
 	hasLogin(t, other, site.Page("/again", "<script>"+string(must(os.ReadFile("testdata/login/app.js"))(t))+"</script>"), want)
 }
 
-func TestStateKeepsOwnFramesAndPopupsButNotForeignFrames(t *testing.T) {
+func TestStateKeepsOwnFramesAndPopups(t *testing.T) {
 	t.Parallel()
 	s, top, inner, popup := newSession(t), browsertest.NewSite(t), browsertest.NewSite(t), browsertest.NewSite(t)
 	const store = "<script>localStorage.here = 1; if (opener) opener.postMessage('stored', '*')</script>"
 	inner.Page("/", store)
 	popup.Page("/", store)
-	loginAt(t, s, top.Page("/", "<iframe src="+inner.URL+"></iframe><iframe src="+inner.Other+"></iframe>"),
+	loginAt(t, s, top.Page("/", "<iframe src="+inner.URL+"></iframe>"),
 		"new Promise(done => { onmessage = e => done(e.data); open('"+popup.Other+"') })")
 	saved := saveState(t, s)
 	if text := string(must(os.ReadFile(saved.Path))(t)); saved.Origins != 2 || !strings.Contains(text, inner.URL) || !strings.Contains(text, popup.Other) {
 		t.Errorf("saved %s", text)
 	}
-	notesHave(t, saved.Notes, "frames from other sites, such as "+inner.Other)
 }
 
-func TestStateSpeaksOfForeignFramesUnlessTheyStoreNothing(t *testing.T) {
+func TestStateKeepsEachPartitionApart(t *testing.T) {
 	t.Parallel()
 	site := browsertest.NewSite(t)
-	site.Page("/empty", "hello")
-	site.Page("/stores", "<script>indexedDB.open('auth')</script>")
-	site.Page("/nests", "<iframe src="+site.URL+"/stores></iframe>")
-	embedding := func(path string) *actions.Session {
-		s := newSession(t)
-		loginAt(t, s, site.Page("/", "<iframe src="+site.Other+path+"></iframe>"), "localStorage.user = 'ada'")
-		return s
+	// Each document stores its depth, and tells the top what it had found.
+	const stores = `<script>const depth = location.ancestorOrigins.length; top.postMessage([depth, localStorage.depth ?? null], '*'); localStorage.depth = depth</script>`
+	site.Page("/2", stores)
+	site.Page("/1", stores+"<iframe src="+site.URL+"/2></iframe>")
+	nested := site.Page("/", "<script>found = []; onmessage = e => found[e.data[0]] = e.data[1]</script>"+stores+"<iframe src="+site.Other+"/1></iframe><iframe sandbox src="+site.Other+"/empty></iframe>")
+	site.Page("/empty", "")
+	for _, last := range []string{nested, site.URL + "/empty"} {
+		s, again := newSession(t), newSession(t)
+		must(s.Open(t.Context(), actions.OpenInput{URL: nested}))(t)
+		must(s.Open(t.Context(), actions.OpenInput{URL: last}))(t)
+		saved := saveState(t, s)
+		var file struct{ Origins, PartitionedOrigins []any }
+		if text := must(os.ReadFile(saved.Path))(t); json.Unmarshal(text, &file) != nil || len(file.Origins) != 1 || len(file.PartitionedOrigins) != 2 || saved.Notes != nil {
+			t.Errorf("saved %s, with the notes %q", text, saved.Notes)
+		}
+		must(again.LoadState(t.Context(), actions.LoadStateInput{File: saved.Path}))(t)
+		must(again.Open(t.Context(), actions.OpenInput{URL: nested}))(t)
+		holds(t, again, "found", []string{"0", "1", "2"})
+		loginAt(t, again, site.Other+"/empty", "''")
+		holds(t, again, "localStorage.length", 0)
 	}
-	if notes := saveState(t, embedding("/empty")).Notes; len(notes) > 0 {
-		t.Errorf("the notes are %q", notes)
+}
+
+func TestStateNamesTheFrameThatIsOneTooMany(t *testing.T) {
+	t.Parallel()
+	s, frames := newSession(t), ""
+	for range 21 {
+		site := browsertest.NewSite(t)
+		site.Page("/", "<script>localStorage.here = 1</script>")
+		frames += "<iframe src=" + site.Other + "></iframe>"
 	}
-	notesHave(t, saveState(t, embedding("/nests")).Notes, "other sites, such as "+site.URL)
-	left := embedding("/stores")
-	loginAt(t, left, site.URL+"/empty", "''")
-	notesHave(t, saveState(t, left).Notes, "other sites, such as "+site.Other)
+	loginAt(t, s, browsertest.NewSite(t).Page("/", frames), "''")
+	saved := saveState(t, s)
+	if notesHave(t, saved.Notes, "at most 20 frames"); saved.Origins != 20 {
+		t.Errorf("saved %d origins, want 20", saved.Origins)
+	}
 }
 
 func TestProfileKeepsALargeDatabaseAndItsLastCopy(t *testing.T) {

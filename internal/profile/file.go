@@ -24,6 +24,8 @@ const (
 type document struct {
 	Version int `json:"version,omitempty"`
 	State
+	// Partitions have a list of their own, since other programs would take them for the storage of top-level pages.
+	Partitions []Origin `json:"partitionedOrigins"`
 }
 
 // ReadFile reads a storageState file or a profile's file.
@@ -59,6 +61,12 @@ func parse(data []byte) (State, error) {
 			return State{}, fmt.Errorf("cookie %d lacks its name or value", i+1)
 		}
 	}
+	for i, partition := range doc.Partitions {
+		if partition.PartitionKey == "" {
+			return State{}, fmt.Errorf("partitioned origin %d lacks its partitionKey", i+1)
+		}
+	}
+	doc.Origins = append(doc.Origins, doc.Partitions...)
 	return doc.normalize()
 }
 
@@ -99,6 +107,11 @@ func (o Origin) normalize() (Origin, error) {
 	given := o.Origin
 	if o.Origin = address.Origin(given); o.Origin == "" {
 		return o, notWeb(given)
+	}
+	if given = o.PartitionKey; given != "" {
+		if o.PartitionKey = address.Origin(given); o.PartitionKey == "" {
+			return o, notWeb(given)
+		}
 	}
 	for _, item := range o.LocalStorage {
 		if item.Name == "" || item.Value == "" {

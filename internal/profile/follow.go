@@ -1,12 +1,8 @@
 package profile
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"maps"
-	"net/url"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,7 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
-	"github.com/vera-browser/vera-browser/internal/address"
 	"github.com/vera-browser/vera-browser/internal/page"
 )
 
@@ -38,9 +33,11 @@ type visits struct {
 	popups sync.Map
 
 	mu    sync.Mutex // guards the rest
-	stale map[string]staleness
-	// sites has each tab's top-level site.
-	sites map[*page.Tab]string
+	stale map[place]staleness
+	open  map[*page.Frame]shown
+	// partitions are those that are saved, and leftOut is the first for which there was no room.
+	partitions map[place]bool
+	leftOut    place
 }
 
 // Follow is an OnTarget hook that notes the origins that a context visits.
@@ -49,16 +46,17 @@ func Follow(target *page.Target) {
 		return
 	}
 	v, session := page.State[visits](target.Context), target.Session
-	tracked := map[string]bool{} // only the reader uses it
+	tracked := map[string]place{} // by storage key; only the reader uses it
 	navigated := func(frame gjson.Result) {
-		origin, ok := v.visit(target.Tab, frame)
-		if ok && v.writesToo.Load() && !tracked[origin] {
+		document, saved := v.visit(target.Tab, frame)
+		key := document.storageKey()
+		if _, known := tracked[key]; saved && v.writesToo.Load() && !known {
 			if len(tracked) == 0 {
-				v.followWrites(session)
+				v.followWrites(session, tracked)
 			}
-			tracked[origin] = true
-			session.Then(context.Background(), "Storage.trackIndexedDBForOrigin", cdpclient.Params{"origin": origin},
-				func(json.RawMessage, error) { v.mark(origin, itemsChanged|databasesChanged) }) // for writes that came first
+			tracked[key] = document.place
+			session.Then(context.Background(), "Storage.trackIndexedDBForStorageKey", cdpclient.Params{"storageKey": key},
+				func(json.RawMessage, error) { v.mark(document.place, itemsChanged|databasesChanged) }) // for writes that came first
 		}
 	}
 	session.OnRaw("Page.frameNavigated", func(event json.RawMessage) { navigated(gjson.GetBytes(event, "frame")) })
@@ -86,11 +84,10 @@ func (v *visits) awaitPopups(ctx context.Context) {
 	}
 }
 
-func (v *visits) followWrites(session *cdpclient.Session) {
+func (v *visits) followWrites(session *cdpclient.Session, tracked map[string]place) {
 	written := func(key gjson.Result, change staleness) {
-		// The key of storage that is partitioned under another site goes on after the slash.
-		if origin := address.Origin(key.Str); origin != "" && strings.HasSuffix(key.Str, "/") {
-			v.mark(origin, change)
+		if at, known := tracked[key.Str]; known {
+			v.mark(at, change)
 		}
 	}
 	for _, method := range []string{
@@ -108,87 +105,64 @@ func (v *visits) followWrites(session *cdpclient.Session) {
 	session.Go(context.Background(), "DOMStorage.enable", nil)
 }
 
-// visit notes a frame's new document, unless it is foreign to its tab's site and so has storage apart.
-func (v *visits) visit(tab *page.Tab, frame gjson.Result) (origin string, ok bool) {
-	origin = address.Origin(frame.Get("securityOrigin").Str)
-	parsed, err := url.Parse(origin)
-	shown := tab.Frame(frame.Get("id").Str)
-	if origin == "" || err != nil || shown == nil {
-		return "", false
-	}
-	site := parsed.Scheme + " " + cmp.Or(frame.Get("domainAndRegistry").Str, parsed.Hostname())
-	v.mu.Lock()
-	if !frame.Get("parentId").Exists() {
-		if v.sites == nil {
-			v.sites = map[*page.Tab]string{}
-		}
-		maps.DeleteFunc(v.sites, func(other *page.Tab, _ string) bool { return other.Err() != nil })
-		v.sites[tab] = site
-	}
-	otherSite := v.sites[tab] != site
-	v.mu.Unlock()
-	if ok = !page.State[foreignFrames](tab.Context()).navigated(shown, origin, otherSite); ok {
-		v.mark(origin, visited)
-	}
-	return origin, ok
-}
-
-func (v *visits) mark(origin string, change staleness) {
+func (v *visits) mark(at place, change staleness) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	v.markLocked(at, change)
+}
+
+func (v *visits) markLocked(at place, change staleness) {
 	if v.stale == nil {
-		v.stale = map[string]staleness{}
+		v.stale = map[place]staleness{}
 	}
-	v.stale[origin] |= change
+	v.stale[at] |= change
 }
 
-// presence is where an origin is open: at the top of tab, or else only in frames.
+// presence says whether a place is open, and gives a frame in which it can be read, if any.
 type presence struct {
-	open bool
-	tab  *page.Tab
+	open  bool
+	frame *page.Frame
 }
 
-// job is an origin that is to be read, with the marks that the reading settles.
+// job is a place that is to be read, with the marks that the reading settles.
 type job struct {
-	origin  string
-	tab     *page.Tab
+	place
+	frame   *page.Frame
 	settles staleness
 }
 
-// take returns the origins for which pick names some marks, and takes those marks off.
+// take returns the places for which pick names some marks, and takes those marks off.
 func (v *visits) take(pick func(staleness, presence) staleness) (jobs []job) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	present := v.present()
-	for origin, stale := range v.stale {
-		where := present[origin]
+	for at, stale := range v.stale {
+		where := present[at]
 		settles := pick(stale, where)
 		if settles == 0 {
 			continue
 		}
-		jobs = append(jobs, job{origin, where.tab, settles})
-		if v.stale[origin] &^= settles; where.open {
-			v.stale[origin] |= visited
-		} else if v.stale[origin] == 0 {
-			delete(v.stale, origin)
+		jobs = append(jobs, job{at, where.frame, settles})
+		if v.stale[at] &^= settles; where.open {
+			v.stale[at] |= visited
+		} else if v.stale[at] == 0 {
+			delete(v.stale, at)
 		}
 	}
 	return jobs
 }
 
-func (v *visits) present() map[string]presence {
-	present := map[string]presence{}
-	for tab := range v.sites {
-		if tab.Err() != nil {
+func (v *visits) present() map[place]presence {
+	present := map[place]presence{}
+	for frame, document := range v.open {
+		if isGone(frame) {
 			continue
 		}
-		for _, frame := range tab.Frames() {
-			if origin := address.Origin(frame.URL()); origin != "" && frame.Parent() == nil {
-				present[origin] = presence{open: true, tab: tab}
-			} else if origin != "" && !present[origin].open {
-				present[origin] = presence{open: true}
-			}
+		where := present[document.place]
+		if where.open = true; frame.Parent() == nil || document.partitioned() {
+			where.frame = frame
 		}
+		present[document.place] = where
 	}
 	return present
 }

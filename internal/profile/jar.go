@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +17,14 @@ import (
 
 // Cookies returns all of the context's cookies, in order of domain and name.
 func Cookies(ctx context.Context, browser *page.Context) ([]Cookie, error) {
+	return awaitCookies(ctx, askCookies(ctx, browser))
+}
+
+func askCookies(ctx context.Context, browser *page.Context) *cdpclient.Call {
+	return jarCall(ctx, browser, "Storage.getCookies", cdpclient.Params{})
+}
+
+func awaitCookies(ctx context.Context, asked *cdpclient.Call) ([]Cookie, error) {
 	var reply struct {
 		Cookies []struct {
 			Cookie
@@ -23,7 +32,7 @@ func Cookies(ctx context.Context, browser *page.Context) ([]Cookie, error) {
 			PartitionKeyOpaque bool            `json:"partitionKeyOpaque"`
 		}
 	}
-	if err := jarCall(ctx, browser, "Storage.getCookies", cdpclient.Params{}).Wait(ctx, &reply); err != nil {
+	if err := asked.Wait(ctx, &reply); err != nil {
 		return nil, fmt.Errorf("reading the cookies: %w", err)
 	}
 	cookies := make([]Cookie, 0, len(reply.Cookies))
@@ -73,9 +82,11 @@ func DeleteCookies(ctx context.Context, browser *page.Context, cookies []Cookie)
 	return err
 }
 
-// ClearCookies removes all of the context's cookies.
-func ClearCookies(ctx context.Context, browser *page.Context) error {
-	return jarCall(ctx, browser, "Storage.clearCookies", cdpclient.Params{}).Wait(ctx, nil)
+// ClearCookies removes all of the context's cookies, and counts them.
+func ClearCookies(ctx context.Context, browser *page.Context) (int, error) {
+	before, clearing := askCookies(ctx, browser), jarCall(ctx, browser, "Storage.clearCookies", cdpclient.Params{})
+	cookies, err := awaitCookies(ctx, before)
+	return len(cookies), cmp.Or(err, clearing.Wait(ctx, nil))
 }
 
 // essence is what every Chrome reports back unchanged. The dot of a domain that can have no subdomains is not.
@@ -92,22 +103,20 @@ func exchange(ctx context.Context, browser *page.Context, cookies []Cookie) ([]C
 	for i, cookie := range cookies {
 		all[i] = cookie.params()
 	}
-	if _, refused := errors.AsType[*cdpclient.ProtocolError](set(all...).Wait(ctx, nil)); refused {
-		// One bad cookie fails them all, and so does a partition key that is not in this Chrome's form.
-		var calls []*cdpclient.Call
+	setting, after := set(all...), askCookies(ctx, browser) // The browser's cookie store takes them in order.
+	if _, refused := errors.AsType[*cdpclient.ProtocolError](setting.Wait(ctx, nil)); refused {
+		// One bad cookie fails them all, and so does a partition key that is not in this Chrome's form. Reading back tells the outcome.
 		for _, cookie := range cookies {
-			calls = append(calls, set(cookie.params()))
+			set(cookie.params())
 			if cookie.PartitionKey != "" {
 				params := cookie.params()
 				params["partitionKey"] = cookie.PartitionKey
-				calls = append(calls, set(params))
+				set(params)
 			}
 		}
-		for _, call := range calls {
-			_ = call.Wait(ctx, nil) // reading back tells more
-		}
+		after = askCookies(ctx, browser)
 	}
-	return Cookies(ctx, browser)
+	return awaitCookies(ctx, after)
 }
 
 func (c Cookie) params() cdpclient.Params {

@@ -2,10 +2,13 @@ package profile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -17,7 +20,7 @@ import (
 // saved again and again without being read again.
 type mirror struct {
 	mu      sync.Mutex // guards the rest
-	origins map[string]reading
+	origins map[place]reading
 	// turn is held while storage is read or written, so that an older reading cannot replace a newer.
 	turn *semaphore.Weighted
 }
@@ -25,7 +28,7 @@ type mirror struct {
 func (m *mirror) takeTurn(ctx context.Context) (done func(), err error) {
 	m.mu.Lock()
 	if m.turn == nil {
-		m.turn, m.origins = semaphore.NewWeighted(1), map[string]reading{}
+		m.turn, m.origins = semaphore.NewWeighted(1), map[place]reading{}
 	}
 	m.mu.Unlock()
 	return func() { m.turn.Release(1) }, m.turn.Acquire(ctx, 1)
@@ -46,6 +49,7 @@ func Load(ctx context.Context, browser *page.Context, state State) (loaded Loade
 	}
 	defer done()
 	group, ctx := errgroup.WithContext(ctx)
+	var denied atomic.Bool
 	group.SetLimit(1 + blankTabs)
 	group.Go(func() (err error) {
 		loaded.Cookies, loaded.Notes, err = loadCookies(ctx, browser, state.Cookies)
@@ -57,15 +61,20 @@ func Load(ctx context.Context, browser *page.Context, state State) (loaded Loade
 		}
 		loaded.Origins++
 		group.Go(func() error {
-			if err := writeOrigin(ctx, browser, origin); err != nil {
+			if err := writeOrigin(ctx, browser, origin); errors.Is(err, errDenied) {
+				denied.Store(true)
+			} else if err != nil {
 				return err
 			}
+			page.State[visits](browser).noteHeld(origin.place(), true)
 			// All that one file holds is kept, though another program may have put more databases in it than we would.
-			m.update(origin.Origin, MaxFileBytes, func(held reading, room int64) reading { return held.loaded(origin, room) })
+			m.update(origin.place(), MaxFileBytes, func(held reading, room int64) reading { return held.loaded(origin, room) })
 			return nil
 		})
 	}
-	err = group.Wait()
+	if err = group.Wait(); denied.Load() {
+		loaded.Notes = append(loaded.Notes, errDenied.Error()+", so what such frames have saved is not restored")
+	}
 	return loaded, err
 }
 
@@ -82,6 +91,7 @@ func loadCookies(ctx context.Context, browser *page.Context, saved []Cookie) (co
 	}
 	refused, err := SetCookies(ctx, browser, cookies)
 	if len(refused) > 0 {
+		page.State[refusedCookies](browser).keep(refused)
 		notes = append(notes, fmt.Sprintf("the browser refused %d of the saved cookies, first %.80q of %s", len(refused), refused[0].Name, refused[0].Domain))
 	}
 	return len(cookies) - len(refused), notes, err
@@ -98,10 +108,8 @@ func Capture(ctx context.Context, browser *page.Context) (State, []string, error
 	if err := m.refresh(ctx, browser, everything); err != nil {
 		return State{}, nil, err
 	}
-	foreign := page.State[foreignFrames](browser)
-	foreign.ask(ctx)
 	origins, notes := m.contents()
-	return State{Cookies: cookies, Origins: origins}, append(notes, foreign.notes(true)...), nil
+	return State{Cookies: cookies, Origins: origins}, append(notes, page.State[visits](browser).notes()...), nil
 }
 
 func everything(staleness, presence) staleness { return visited | itemsChanged | databasesChanged }
@@ -119,11 +127,13 @@ func (m *mirror) refresh(ctx context.Context, browser *page.Context, pick func(s
 	for _, j := range v.take(pick) {
 		group.Go(func() error {
 			withDatabases := j.settles&databasesChanged != 0
-			read, err := readOrigin(ctx, browser, j.tab, j.origin, withDatabases)
-			if err != nil {
-				v.mark(j.origin, j.settles)
+			read, err := readOrigin(ctx, browser, j.frame, j.place, withDatabases)
+			if errors.Is(err, errDenied) {
+				err, withDatabases = nil, false
+			} else if err != nil {
+				v.mark(j.place, j.settles)
 			}
-			m.update(j.origin, maxDatabasesBytes, func(held reading, room int64) reading {
+			held := m.update(j.place, maxDatabasesBytes, func(held reading, room int64) reading {
 				if withDatabases && err == nil {
 					return held.refreshed(read, room)
 				}
@@ -132,6 +142,7 @@ func (m *mirror) refresh(ctx context.Context, browser *page.Context, pick func(s
 				}
 				return held
 			})
+			v.noteHeld(j.place, !held.empty())
 			return err
 		})
 	}
@@ -139,24 +150,25 @@ func (m *mirror) refresh(ctx context.Context, browser *page.Context, pick func(s
 }
 
 // update changes an origin. change is told how much of limit the other origins' databases leave.
-func (m *mirror) update(origin string, limit int64, change func(held reading, room int64) reading) {
+func (m *mirror) update(at place, limit int64, change func(held reading, room int64) reading) reading {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for name, other := range m.origins {
-		if name != origin {
+		if name != at {
 			limit -= bytesOf(other.IndexedDB)
 		}
 	}
-	held := m.origins[origin]
-	held.Origin.Origin = origin
-	m.origins[origin] = change(held, limit)
+	held := change(m.origins[at], limit)
+	held.Origin.Origin, held.PartitionKey = at.origin, at.topSite
+	m.origins[at] = held
+	return held
 }
 
 // contents returns the origins that hold something, in order.
 func (m *mirror) contents() (origins []Origin, notes []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, name := range slices.Sorted(maps.Keys(m.origins)) {
+	for _, name := range slices.SortedFunc(maps.Keys(m.origins), func(a, b place) int { return strings.Compare(a.String(), b.String()) }) {
 		held := m.origins[name]
 		if notes = append(notes, held.notes()...); !held.empty() {
 			origins = append(origins, held.Origin)

@@ -43,11 +43,11 @@ func (r reading) notes() (notes []string) {
 			outcome = "an earlier copy is saved in its place"
 		}
 		notes = append(notes, fmt.Sprintf("the IndexedDB database %.80q of %s does not fit in the %d MB for all databases; %s",
-			name, r.Origin.Origin, maxDatabasesBytes>>20, outcome))
+			name, r.place(), maxDatabasesBytes>>20, outcome))
 	}
 	if len(r.locked) > 0 {
 		notes = append(notes, fmt.Sprintf("%s keeps IndexedDB records that cannot leave the browser (%.80s); they are not saved",
-			r.Origin.Origin, strings.Join(r.locked, ", ")))
+			r.place(), strings.Join(r.locked, ", ")))
 	}
 	return notes
 }

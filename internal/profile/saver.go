@@ -71,13 +71,9 @@ func (s *Saver) run(ctx context.Context) {
 		case <-ticker.C:
 			blankTabsToo = true
 		}
-		if s.saveChanges(ctx, blankTabsToo); !blankTabsToo {
-			s.foreign().ask(ctx)
-		}
+		s.saveChanges(ctx, blankTabsToo)
 	}
 }
-
-func (s *Saver) foreign() *foreignFrames { return page.State[foreignFrames](s.browser) }
 
 func (s *Saver) saveChanges(ctx context.Context, blankTabsToo bool) {
 	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
@@ -85,7 +81,7 @@ func (s *Saver) saveChanges(ctx context.Context, blankTabsToo bool) {
 	started, readsDatabases := time.Now(), false
 	// What fails stays stale, and is tried again.
 	_ = s.save(ctx, func(stale staleness, where presence) staleness {
-		if where.tab == nil && !blankTabsToo {
+		if where.frame == nil && !blankTabsToo {
 			return 0
 		}
 		if !where.open {
@@ -109,7 +105,7 @@ func (s *Saver) save(ctx context.Context, pick func(staleness, presence) stalene
 	go func() { refreshed <- m.refresh(ctx, s.browser, pick) }()
 	cookies, cookiesErr := Cookies(ctx, s.browser)
 	if cookiesErr == nil {
-		s.cookies = cookies
+		s.cookies = page.State[refusedCookies](s.browser).beside(cookies)
 	}
 	err := cmp.Or(cookiesErr, <-refreshed)
 	if s.cookies == nil {
@@ -143,15 +139,13 @@ func (s *Saver) Finish(ctx context.Context) (notes []string, err error) {
 	if err := s.save(ctx, everything); err != nil {
 		notes = append(notes, fmt.Sprintf("the profile %s may lack the last changes: %v", s.folder.Name, err))
 	}
-	s.foreign().ask(ctx)
-	news, err := s.news(s.foreign().notes(true))
+	news, err := s.News()
 	return append(notes, news...), err
 }
 
 // News returns the notes that it has not returned before, and why the last save was not written.
-func (s *Saver) News() (notes []string, err error) { return s.news(s.foreign().notes(false)) }
-
-func (s *Saver) news(more []string) (notes []string, err error) {
+func (s *Saver) News() (notes []string, err error) {
+	more := page.State[visits](s.browser).notes()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, note := range append(more, s.notes...) {

@@ -14,9 +14,10 @@ type State struct {
 	Origins []Origin `json:"origins"`
 }
 
-// Origin is the storage of one origin, as its top-level pages see it.
+// Origin is the storage of one origin, as its top-level pages see it or, with a PartitionKey, as its frames do under that top-level site.
 type Origin struct {
 	Origin       string     `json:"origin"`
+	PartitionKey string     `json:"partitionKey,omitempty"`
 	LocalStorage []Item     `json:"localStorage"`
 	IndexedDB    []Database `json:"indexedDB,omitempty"`
 }
@@ -47,7 +48,7 @@ func (t *Text) UnmarshalJSON(literal []byte) error {
 func (s State) Merge(other State) State {
 	return State{
 		Cookies: overlay(s.Cookies, other.Cookies, Cookie.identity, newer),
-		Origins: overlay(s.Origins, other.Origins, func(o Origin) string { return o.Origin }, Origin.merge),
+		Origins: overlay(s.Origins, other.Origins, Origin.place, Origin.merge),
 	}
 }
 
@@ -56,6 +57,8 @@ func (o Origin) merge(other Origin) Origin {
 	o.IndexedDB = overlay(o.IndexedDB, other.IndexedDB, func(d Database) string { return d.Name }, newer)
 	return o
 }
+
+func (o Origin) place() place { return place{o.Origin, o.PartitionKey} }
 
 func (o Origin) empty() bool { return len(o.LocalStorage)+len(o.IndexedDB) == 0 }
 
@@ -66,7 +69,7 @@ func (o Origin) hasDatabase(name string) bool {
 // equal takes a large database that was read again for a changed one.
 func (s State) equal(other State) bool {
 	return reflect.DeepEqual(s.Cookies, other.Cookies) && slices.EqualFunc(s.Origins, other.Origins, func(a, b Origin) bool {
-		return a.Origin == b.Origin && slices.Equal(a.LocalStorage, b.LocalStorage) && slices.Equal(a.IndexedDB, b.IndexedDB)
+		return a.place() == b.place() && slices.Equal(a.LocalStorage, b.LocalStorage) && slices.Equal(a.IndexedDB, b.IndexedDB)
 	})
 }
 

@@ -10,14 +10,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/transfer"
 )
 
 const (
-	// busyPage is how long a page may leave a ping unanswered before a blank tab reads in its place.
+	// busyPage is how long a page may leave a call unanswered before a blank tab reads in its place.
 	busyPage = 500 * time.Millisecond
 	// blankTabs is how many origins are read or written at once.
 	blankTabs = 4
@@ -38,10 +37,10 @@ var (
 	writeScript  = &page.Script{Source: writeSource, Needs: []*page.Script{readScript}}
 )
 
-// readOrigin reads in the open tab, which may be nil, where that answers: it is quicker than a blank one.
+// readOrigin reads in the open frame, which may be nil, where that answers: it is quicker than a blank tab.
 // Where only the databases fail, as large ones may for want of time, the local storage comes with the error.
-func readOrigin(ctx context.Context, browser *page.Context, open *page.Tab, origin string, withDatabases bool) (r reading, err error) {
-	r.Origin.Origin = origin
+func readOrigin(ctx context.Context, browser *page.Context, open *page.Frame, at place, withDatabases bool) (r reading, err error) {
+	origin := at.origin
 	read := func(frame *page.Frame) error {
 		items := frame.Start(ctx, readScript, "readOriginItems", origin)
 		if !withDatabases {
@@ -53,11 +52,11 @@ func readOrigin(ctx context.Context, browser *page.Context, open *page.Tab, orig
 		}
 		return r.takeDatabases(ctx, frame, databases)
 	}
-	if open != nil && answers(ctx, open) && read(open.Main()) == nil {
+	if open != nil && answers(ctx, open) && read(open) == nil {
 		return r, nil
 	}
-	if err := inBlankTab(ctx, browser, origin, read); err != nil {
-		return r, fmt.Errorf("reading the storage of %s: %w", origin, err)
+	if err := inBlankTab(ctx, browser, at, read); err != nil {
+		return r, fmt.Errorf("reading the storage of %s: %w", at, err)
 	}
 	return r, nil
 }
@@ -104,15 +103,15 @@ func (o offer) take(ctx context.Context, frame *page.Frame) (Database, error) {
 	return newDatabase(o.Name, content, o.Bytes)
 }
 
-func answers(ctx context.Context, tab *page.Tab) bool {
+func answers(ctx context.Context, frame *page.Frame) bool {
 	ctx, cancel := context.WithTimeout(ctx, busyPage)
 	defer cancel()
-	return tab.OpenDialog() == nil && tab.Ping(ctx).Wait(ctx, nil) == nil
+	return frame.Tab().OpenDialog() == nil && checkMayStore(ctx, frame) == nil
 }
 
 func writeOrigin(ctx context.Context, browser *page.Context, origin Origin) error {
 	var refusal string
-	err := inBlankTab(ctx, browser, origin.Origin, func(frame *page.Frame) error {
+	err := inBlankTab(ctx, browser, origin.place(), func(frame *page.Frame) error {
 		var last *page.Pending
 		w := &listWriter{out: bufio.NewWriterSize(writerFunc(func(piece []byte) (n int, err error) {
 			if last != nil {
@@ -128,10 +127,10 @@ func writeOrigin(ctx context.Context, browser *page.Context, origin Origin) erro
 		return cmp.Or(frame.Call(ctx, writeScript, "writeOriginStorage", &refusal), last.Wait(ctx, nil))
 	})
 	if err != nil {
-		return fmt.Errorf("restoring the storage of %s: %w", origin.Origin, err)
+		return fmt.Errorf("restoring the storage of %s: %w", origin.place(), err)
 	}
 	if refusal != "" {
-		return fault.New(fault.Damaged, "the browser does not take the saved storage of %s: %.300s", origin.Origin, refusal).
+		return fault.New(fault.Damaged, "the browser does not take the saved storage of %s: %.300s", origin.place(), refusal).
 			WithHint("close that origin's tabs and try again, or take the origin out of the file, which is left as it is")
 	}
 	return nil
@@ -140,29 +139,3 @@ func writeOrigin(ctx context.Context, browser *page.Context, origin Origin) erro
 type writerFunc func([]byte) (int, error)
 
 func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
-
-// inBlankTab runs work in an empty document of the origin. Neither its server nor its service worker is asked.
-func inBlankTab(ctx context.Context, browser *page.Context, origin string, work func(*page.Frame) error) error {
-	tab, err := browser.NewTab(ctx, page.Internal, page.Emulation{})
-	if err != nil {
-		return err
-	}
-	defer tab.Discard()
-	session := tab.Session()
-	cdpclient.On(session, "Fetch.requestPaused", func(e *struct{ RequestID string }) {
-		session.Go(ctx, "Fetch.fulfillRequest", cdpclient.Params{
-			"requestId": e.RequestID, "responseCode": 200, "body": []byte(`<link rel=icon href="data:,">`),
-			"responseHeaders": []cdpclient.Params{{"name": "Content-Type", "value": "text/html"}, {"name": "Cache-Control", "value": "no-store"}},
-		})
-	})
-	err = cdpclient.WaitAll(ctx,
-		session.Go(ctx, "Network.setBypassServiceWorker", cdpclient.Params{"bypass": true}),
-		session.Go(ctx, "Fetch.enable", nil))
-	if err == nil {
-		_, err = tab.Navigate(ctx, origin+"/", page.Wait{Until: page.DOMContentLoaded})
-	}
-	if err != nil {
-		return err
-	}
-	return work(tab.Main())
-}

@@ -63,12 +63,22 @@ func (w *listWriter) document(d document) {
 		w.put(fmt.Appendf(nil, `"version":%d,`, d.Version))
 	}
 	writeList(w, `"cookies":`, d.Cookies, func(c Cookie) { w.put(encode(c)) })
-	writeList(w, `,"origins":`, d.Origins, w.origin)
+	byPartitioned := map[bool][]Origin{}
+	for _, o := range d.Origins {
+		byPartitioned[o.place().partitioned()] = append(byPartitioned[o.place().partitioned()], o)
+	}
+	writeList(w, `,"origins":`, byPartitioned[false], w.origin)
+	if partitions := byPartitioned[true]; partitions != nil {
+		writeList(w, `,"partitionedOrigins":`, partitions, w.origin)
+	}
 	w.put([]byte("}\n"))
 }
 
 func (w *listWriter) origin(o Origin) {
 	w.put(append([]byte(`{"origin":`), encode(o.Origin)...))
+	if o.PartitionKey != "" {
+		w.put(append([]byte(`,"partitionKey":`), encode(o.PartitionKey)...))
+	}
 	writeList(w, `,"localStorage":`, o.LocalStorage, func(item Item) { w.put(encode(item)) })
 	if len(o.IndexedDB) > 0 {
 		writeList(w, `,"indexedDB":`, o.IndexedDB, w.database)
