@@ -1,9 +1,11 @@
 package actions_test
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/vera-browser/vera-browser/actions"
+	"github.com/vera-browser/vera-browser/internal/browsertest"
 )
 
 const clipboardPage = `<input id=from><textarea id=to onpaste="window.heard = [event.isTrusted, event.clipboardData.getData('text/x-own')]"></textarea>
@@ -57,4 +59,57 @@ func TestSessionsPasteOnlyWhatTheyHaveCopied(t *testing.T) {
 	holds(t, ada, "written", true)
 	pastes(t, bob, "Control+V", "Bob's again")
 	pastes(t, ada, "Control+V", "by script")
+}
+
+// It is not parallel either.
+func TestFramesThatRunNoScriptsHaveTheSessionsClipboard(t *testing.T) {
+	ada, site := openPage(t, clipboardPage)
+	bob := newSession(t)
+	sandboxed := site.Handle("/sandboxed", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", "sandbox")
+		browsertest.Reply(0, "text/html", clipboardPage)(w, r)
+	})
+	for url, inside := range map[string]string{sandboxed: "", site.Page("/framed", "<iframe sandbox src=/></iframe>"): "iframe >> "} {
+		must(bob.Open(t.Context(), actions.OpenInput{URL: url}))(t)
+		fillIn(t, bob, inside+"#from", url)
+		pressOn(t, bob, inside+"#from", "Control+A")
+		pressOn(t, bob, inside+"#from", "Control+C")
+		copyText(t, ada, "Ada's secret")
+		pressOn(t, bob, inside+"#to", "Control+V")
+		if got := must(bob.Get(t.Context(), actions.GetInput{What: "value", Target: inside + "#to"}))(t).String(); got != url {
+			t.Errorf("%s got %q", url, got)
+		}
+	}
+}
+
+// Nor is this. The page makes its field only once Control is down, which is after all that a command can prepare.
+func TestNewAndRewrittenFramesPasteNothingOfOthers(t *testing.T) {
+	ada, _ := openPage(t, clipboardPage)
+	copyText(t, ada, "Ada's secret")
+	for _, sandbox := range []string{"", "sandbox=allow-same-origin"} {
+		for _, fill := range []string{"d.body.innerHTML = '<input>'", "d.write('<input>'); d.close()", "d.open(); listen(); d.writeln('<input>')"} {
+			for _, key := range []string{"Control", "v"} {
+				bob, _ := openPage(t, `<input id=start><script>start.onkeydown = e => {
+					if (e.key !== '`+key+`') return;
+					document.body.insertAdjacentHTML('beforeend', '<iframe `+sandbox+`></iframe>');
+					const d = frames[0].document, listen = () => frames[0].addEventListener('paste', e => start.value = e.clipboardData.getData('text'), true);
+					`+fill+`;
+					listen();
+					(window.field = d.querySelector('input')).focus();
+				}</script>`)
+				pressOn(t, bob, "#start", "Control+V")
+				if got := evalJSON(t, bob, "field.value + start.value"); got != `""` {
+					t.Errorf("a frame %s, filled on %s by %s, got %s", sandbox, key, fill, got)
+				}
+			}
+		}
+	}
+}
+
+func TestWatchingDocumentWriteChangesNothingOfIt(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<meta http-equiv=Content-Security-Policy content="require-trusted-types-for 'script'"><body><script>
+		const html = text => trustedTypes.createPolicy('own', {createHTML: s => s}).createHTML(text);
+		document.write(html('<p id="a')); document.writeln(html('b">one</p>'));</script><p>two</p>`)
+	holds(t, s, "[...document.querySelectorAll('p')].map(p => p.id + p.textContent)", []any{"abone", "two"})
 }

@@ -3,7 +3,7 @@
 
 /** By MIME type. @typedef {Record<string, string>} Clip */
 
-/** @type {{clip: Clip, listen: () => void}} */
+/** @type {{clip: Clip}} */
 // eslint-disable-next-line no-var -- only var can be declared twice
 var ownClipboard;
 
@@ -57,11 +57,11 @@ ownClipboard ??= (() => {
     addEventListener("vera-browser:copied", noteWrite, true);
   };
   listen();
-  return { clip: {}, listen };
+  document.fonts.addEventListener("vera-browser:opened", listen);
+  return { clip: {} };
 })();
 
 /** @param {Clip | null} clip */
 function offerClip(clip) {
-  ownClipboard.listen(); // document.open removes listeners.
   ownClipboard.clip = clip ?? {};
 }

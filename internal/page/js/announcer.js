@@ -17,6 +17,25 @@
     return root;
   });
 
+  // Opening a document removes its window's listeners, but not those of its fonts. Ours must be back before the page can add any.
+  const fontsOf = Reflect.getOwnPropertyDescriptor(Document.prototype, 'fonts')?.get;
+  const opened = (/** @type {Document} */ page) => fontsOf && announce(apply(fontsOf, page, []), 'vera-browser:opened');
+  after(Document.prototype, 'open', (result, page) => {
+    opened(page);
+    return result;
+  });
+  const { write } = Document.prototype;
+  const nothing = Reflect.get(globalThis, 'trustedTypes')?.emptyHTML ?? '';
+  for (const name of /** @type {const} */ (['write', 'writeln'])) {
+    Document.prototype[name] = new Proxy(Document.prototype[name], {
+      apply(native, page, args) {
+        apply(write, page, [nothing]); // It opens the document where that is closed.
+        opened(page);
+        return apply(native, page, args);
+      },
+    });
+  }
+
   const clipboard = globalThis.Clipboard?.prototype;
   const copied = (/** @type {string} */ text) => announce(globalThis, 'vera-browser:copied', text);
   after(clipboard, 'writeText', (written, _, [text]) => written.then(() => copied(String(text))));
