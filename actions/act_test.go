@@ -143,4 +143,6 @@ func TestActionWaitsForWhatItsLastEventStarts(t *testing.T) {
 	reports(t, fillIn(t, s, "#field", "ada"), "Filled", `"ADA" (reformatted`)
 	reports(t, pressOn(t, s, "", "Escape"), "Let go")
 	reports(t, pressOn(t, s, "#quick", "Space"), "Clicked")
+	holds(t, s, `(document.open(), document.write('<p role=status id=said></p><button onclick="later(id)" id=Rewritten>Go</button>'), document.close(), 1)`, 1)
+	reports(t, clickOn(t, s, "button"), `message: "Rewritten"`)
 }

@@ -83,6 +83,10 @@ func runLighthouse(ctx context.Context, c *call, in *LighthouseInput) (result Li
 		if !strings.HasPrefix(url, "http") {
 			return fault.New(fault.Usage, "Lighthouse measures http and https pages only").WithHint("give a URL or the path of an HTML file")
 		}
+		// Lighthouse does not see a tab that has had no page.
+		if _, err := tab.Navigate(ctx, "about:blank", page.Wait{Until: page.Commit}); err != nil {
+			return err
+		}
 		c.progress("running Lighthouse")
 		report, err = program.Run(ctx, lighthouse.Job{Tab: tab, URL: url, Desktop: in.Preset == "desktop", Path: c.caller.getenv("PATH")})
 		return c.s.reach.explain(tab, err)

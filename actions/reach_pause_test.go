@@ -5,8 +5,10 @@ import (
 	"net"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/vera-browser/vera-browser/actions"
+	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/browsertest"
 )
 
@@ -55,4 +57,25 @@ func TestAStoppedSessionWhoseRoutesAreGoneHoldsNobodyUp(t *testing.T) {
 	defer stopped.Unlock()
 	other.open(other.URL + "/sink")
 	holds(t, other.s, popupTitle, "Sink")
+}
+
+func TestPassingTabThatAnotherClientHoldsUpShowsOnlyItsPage(t *testing.T) {
+	t.Parallel()
+	browser, site := browsertest.Own(t, "0"), browsertest.NewSite(t)
+	other := must(cdpclient.Connect(t.Context(), cdpclient.Config{URL: browser.URL}))(t)
+	t.Cleanup(func() { _ = other.Close() })
+	cdpclient.On(other.Browser(), "Target.attachedToTarget", func(e *struct{ SessionID string }) {
+		if held := other.Session(e.SessionID); held != nil {
+			time.AfterFunc(200*time.Millisecond, func() { held.Go(t.Context(), "Runtime.runIfWaitingForDebugger", nil) })
+		}
+	})
+	holding := cdpclient.Params{"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true}
+	must(other.Browser().Go(t.Context(), "Target.setAutoAttach", holding).Raw(t.Context()))(t)
+	for _, network := range []string{"agent", "browser"} {
+		s, url := newSession(t, actions.Config{BrowserURL: browser.URL, Network: network}), site.Page("/", "<p>Held")
+		got := must(s.Network(t.Context(), actions.NetworkInput{Visit: actions.Visit{URL: url}}))(t)
+		if len(got.Requests) != 1 || got.Requests[0].URL != url || got.Requests[0].Status != 200 {
+			t.Errorf("on the %s's network it lists:\n%s", network, got)
+		}
+	}
 }

@@ -270,6 +270,19 @@ func TestTheFirstRequestWaitsForTheTabsSettings(t *testing.T) {
 	})
 }
 
+func TestTheFirstRequestOfAPassingTabWaitsForItsSettings(t *testing.T) {
+	inBothModes(t, func(t *testing.T, w *world) {
+		visit := func(query string, given actions.Emulation) (actions.DOMResult, error) {
+			return w.s.DOM(t.Context(), actions.DOMInput{Visit: actions.Visit{URL: w.URL + "/sink?" + query, Emulation: given}})
+		}
+		_, err := visit("refused", actions.Emulation{Timezone: "Mars/Olympus"})
+		failsWith(t, err, "failed", "timezone")
+		must(visit("page", actions.Emulation{Viewport: actions.List{"pixel-7"}, Locale: "de-DE"}))(t)
+		mentions(t, fmt.Sprint(w.request("page").Header), "Android", "de-DE")
+		w.sank("page")
+	})
+}
+
 func TestAPassingTabKeepsItsHeaderToItself(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, actions.Config{})

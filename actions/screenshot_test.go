@@ -17,6 +17,18 @@ import (
 	"github.com/vera-browser/vera-browser/presets"
 )
 
+// Whichever device starts the browser context, each shows all 980 px of a page that has no viewport tag.
+func TestPhonesZoomOutOfAPageForDesktops(t *testing.T) {
+	t.Parallel()
+	site, s := browsertest.NewSite(t), newSession(t)
+	in := actions.ScreenshotInput{Out: t.TempDir(), NoFullPage: true}
+	in.URL = site.Handle("/", browsertest.Reply(0, "text/html", "<!doctype html>"+noMargin+slab("blue", 400, "width:490px")))
+	in.Viewport = actions.List{"iphone-se", "ipad-mini", "iphone-14-pro"}
+	for _, picture := range must(s.Screenshot(t.Context(), in))(t).Images {
+		loadPhoto(t, picture.Path).has(picture.Width/2-5, 5, pureBlue).has(picture.Width/2+5, 5, pureWhite)
+	}
+}
+
 func TestScreenshotOfEachPreset(t *testing.T) {
 	t.Parallel()
 	site, s, folder := browsertest.NewSite(t), newSession(t), t.TempDir()

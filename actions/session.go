@@ -240,7 +240,7 @@ func (c *call) newTab(ctx context.Context, kind page.Kind, emulation page.Emulat
 	}
 	var spare *page.Tab
 	c.s.change(func() {
-		if c.s.spare != nil && c.s.spare.Kind() == kind {
+		if c.s.spare != nil && c.s.spare.Suits(kind, emulation) {
 			spare, c.s.spare = c.s.spare, nil
 		}
 	})

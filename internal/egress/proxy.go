@@ -25,6 +25,7 @@ const (
 	// connection is, but Chrome would send the request again. Two lengths make it give up at once.
 	failure       = "HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nContent-Length: 1\r\n\r\n"
 	tunnelFailure = "HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\n\r\n"
+	noContent     = "HTTP/1.1 204 No Content\r\n\r\n"
 	tunnelOpen    = "HTTP/1.1 200 OK\r\n\r\n"
 )
 
@@ -33,7 +34,7 @@ const (
 type Proxy struct {
 	// Credentials are this session's alone.
 	Credentials *url.Userinfo
-	// ProbeURL, once a browser asks the proxy for it, closes Reached.
+	// ProbeURL, once a browser asks the proxy for it, closes Reached. It has no content, and needs no password.
 	ProbeURL string
 	Reached  <-chan struct{}
 
@@ -113,6 +114,8 @@ func (p *Proxy) serve(ctx context.Context, conn net.Conn) {
 		}
 		if request.target == p.ProbeURL {
 			p.markReached()
+			c.answer(request, noContent)
+			continue
 		}
 		authorized := subtle.ConstantTimeCompare([]byte(request.get("Proxy-Authorization")), p.authorization) == 1
 		if p.primed.Swap(authorized) && !authorized {

@@ -18,7 +18,23 @@ type challenge struct {
 	AuthChallenge struct{ Source, Origin string }
 }
 
-// authenticate runs in the reader. With no credentials, or wrong ones, the page gets the server's 401.
+// meetChallenge runs in the reader.
+func (f *fence) meetChallenge(target *page.Target, asked *challenge) {
+	first := f.first.Load()
+	if f.proxy == nil || f.proxy.Primed() || first == nil {
+		f.authenticate(target, asked)
+		return
+	}
+	go func() {
+		if err := first.AwaitSetup(f.life); err != nil && first == target.Tab {
+			f.answerChallenge(target, asked, cdpclient.Params{"response": "CancelAuth"})
+		} else {
+			f.authenticate(target, asked)
+		}
+	}()
+}
+
+// authenticate answers a challenge. With no credentials, or wrong ones, the page gets the server's 401.
 func (f *fence) authenticate(target *page.Target, asked *challenge) {
 	var credentials *url.Userinfo
 	switch upstream := f.config.Upstream; {
@@ -39,6 +55,10 @@ func (f *fence) authenticate(target *page.Target, asked *challenge) {
 		f.gate.Blame(asked.Request.URL, fault.New(fault.Navigation, "the proxy %s wants other credentials (407)", asked.AuthChallenge.Origin).
 			WithHint("give them as --proxy http://USER:PASSWORD@HOST:PORT"))
 	}
+	f.answerChallenge(target, asked, response)
+}
+
+func (f *fence) answerChallenge(target *page.Target, asked *challenge, response cdpclient.Params) {
 	target.Session.Go(f.life, "Fetch.continueWithAuth", cdpclient.Params{"requestId": asked.RequestID, "authChallengeResponse": response})
 }
 

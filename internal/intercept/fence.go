@@ -30,6 +30,9 @@ type fence struct {
 	// posting holds, by id, the session of each open request for localhost that has a body.
 	posting sync.Map
 
+	// first is the context's first tab. No password is given before it is set up, so its request may go as far as the proxy's challenge.
+	first atomic.Pointer[page.Tab]
+
 	targetsMu sync.Mutex // guards targets
 	targets   map[*page.Target]interception
 }
@@ -85,7 +88,8 @@ func (f *fence) follow(target *page.Target) {
 		request.target = target
 		go f.decide(f.life, request)
 	})
-	cdpclient.On(target.Session, "Fetch.authRequired", func(asked *challenge) { f.authenticate(target, asked) })
+	cdpclient.On(target.Session, "Fetch.authRequired", func(asked *challenge) { f.meetChallenge(target, asked) })
+	f.first.CompareAndSwap(nil, target.Tab)
 	f.followAskers(target)
 	f.fenceInPage(target)
 	f.targetsMu.Lock()

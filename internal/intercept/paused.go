@@ -86,7 +86,9 @@ func (f *fence) decide(ctx context.Context, p *paused) {
 
 // judge answers a request that has not left yet.
 func (f *fence) judge(ctx context.Context, p *paused) {
-	if p.target.RequestsAwaitSetup && p.target.Type == page.TabTarget && p.isDocument() {
+	route := f.routeFor(p.routedMethod(), p.Request.URL)
+	heldAtChallenge := route == nil && p.target.Tab == f.first.Load()
+	if p.target.RequestsAwaitSetup && p.target.Type == page.TabTarget && p.isDocument() && !heldAtChallenge {
 		if err := p.target.Tab.AwaitSetup(ctx); err != nil {
 			f.fail(ctx, p, err)
 			return
@@ -94,7 +96,7 @@ func (f *fence) judge(ctx context.Context, p *paused) {
 	}
 	host, _ := egress.HostOf(p.Request.URL)
 	byCaller := p.isDocument() && f.noteNavigation(p.target.Tab, p.FrameID, p.NetworkID, host)
-	if route := f.routeFor(p.routedMethod(), p.Request.URL); route != nil {
+	if route != nil {
 		f.answerByRoute(ctx, p, route)
 		return
 	}

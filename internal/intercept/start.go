@@ -90,7 +90,7 @@ func (r *Reach) startWithProxy(ctx context.Context, conn *cdpclient.Conn, option
 	}
 	_, port, _ := net.SplitHostPort(proxy.Addr().String())
 	server := net.JoinHostPort(cmp.Or(r.config.DialBack.Name, own.WithZone("").String()), port)
-	options.ProxyServer = "http://" + server
+	options.ProxyServer, options.EmptyURL = "http://"+server, proxy.ProbeURL
 	tab, err := r.newFence(proxy).open(ctx, conn, options, first)
 	if err != nil || conn.Link().Launched() && r.config.DialBack.Name == "" {
 		return tab, "", err

@@ -27,6 +27,8 @@ type Options struct {
 	ProxyServer string
 	// ProxyBypass lists the hosts that skip it.
 	ProxyBypass []string
+	// EmptyURL answers 204 No Content. Where there is one, passing tabs start with no document.
+	EmptyURL string
 	// OnTarget hooks run in the reader for each new tab, cross-site frame and worker, before it runs.
 	OnTarget []func(*Target)
 	// PauseNewTargets holds popups and service workers until the hooks have run.
@@ -132,9 +134,7 @@ func (c *Context) open(ctx context.Context, t *Tab) (*Tab, error) {
 	c.update(func() {
 		// Sent under the lock and whatever becomes of ctx, so that expected keeps the order of the wire.
 		c.expected = append(c.expected, t)
-		// A whole Chrome never answers a screenshot of a tab that is behind another in its window.
-		create = c.conn.Browser().Go(context.WithoutCancel(ctx), "Target.createTarget",
-			cdpclient.Params{"url": "about:blank", "browserContextId": c.id, "newWindow": true})
+		create = c.conn.Browser().Go(context.WithoutCancel(ctx), "Target.createTarget", t.creation())
 	})
 	err := create.Wait(ctx, nil)
 	if err != nil && ctx.Err() == nil {
@@ -148,6 +148,22 @@ func (c *Context) open(ctx context.Context, t *Tab) (*Tab, error) {
 		return nil, fmt.Errorf("opening a tab: %w", err)
 	}
 	return t, nil
+}
+
+// creation runs under the lock.
+func (t *Tab) creation() cdpclient.Params {
+	// A whole Chrome never answers a screenshot of a tab that is behind another in its window.
+	params := cdpclient.Params{"url": "about:blank", "browserContextId": t.context.id, "newWindow": true}
+	if t.startsEmpty() {
+		// With no document to resize, a phone would take its first page's zoom from the window's own width.
+		params["url"], params["width"], params["height"] = t.context.options.EmptyURL, t.emulation.Device.Width, t.emulation.Device.Height
+	}
+	return params
+}
+
+// startsEmpty spares a tab about:blank, which must wait for the renderer to start, and whose frame is then made anew.
+func (t *Tab) startsEmpty() bool {
+	return t.kind == Passing && t.opener == nil && t.context.options.EmptyURL != ""
 }
 
 // update changes state under the lock and wakes whoever waits.

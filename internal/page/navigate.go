@@ -104,7 +104,11 @@ func (t *Tab) Navigate(ctx context.Context, url string, wait Wait) (*Unsettled, 
 // readyToLeave keeps a navigation from overtaking set-up calls that wait for the renderer to start. Where
 // its request is going to be held for them, it is enough that they have begun, and the two go on side by side.
 func (t *Tab) readyToLeave(ctx context.Context, url string) error {
-	if own := t.Target(); own.RequestsAwaitSetup && t.opener == nil && t.main.Document() == 0 && strings.HasPrefix(url, "http") {
+	own := t.Target()
+	switch held := own.RequestsAwaitSetup && t.opener == nil && t.main.Document() == 0 && strings.HasPrefix(url, "http"); {
+	case held && t.startsEmpty():
+		return nil // No about:blank keeps them back.
+	case held:
 		return own.setup[0].Wait(ctx, nil)
 	}
 	return t.AwaitSetup(ctx)

@@ -68,6 +68,10 @@ func (t *Tab) start(session *cdpclient.Session) {
 	own := &Target{Session: session, ID: t.main.id, Type: TabTarget, Context: t.context, Tab: t}
 	t.context.update(func() { t.target, t.main.target = own, own })
 	session.OnRaw("Page.windowOpen", t.changing(func() { t.windowsAsked++ }))
+	if t.startsEmpty() {
+		// Until the first URL is given up, the browser keeps all calls from the renderer.
+		session.Go(context.Background(), "Page.stopLoading", nil)
+	}
 	if t.opener == nil {
 		t.keepFocused()
 	}
@@ -89,6 +93,11 @@ func (t *Tab) ID() string {
 
 // Kind says who sees the tab.
 func (t *Tab) Kind() Kind { return t.kind }
+
+// Suits reports whether an unused tab can stand in for a new one, once it has the emulation.
+func (t *Tab) Suits(kind Kind, emulation Emulation) bool {
+	return t.kind == kind && (!t.startsEmpty() || t.Emulation().Device == emulation.withDefaults().Device)
+}
 
 // Context returns the tab's context.
 func (t *Tab) Context() *Context { return t.context }
