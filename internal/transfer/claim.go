@@ -28,6 +28,7 @@ func Expect(tab *page.Tab, destination Destination) *Claim {
 		}
 		s.claims[tab] = claim
 	})
+	s.startReader()
 	return claim
 }
 

@@ -141,7 +141,9 @@ func (s *state) willBegin(e *downloadEvent) {
 			d.stop = func() {
 				s.context.Conn().Browser().Go(context.Background(), "Browser.cancelDownload", cdpclient.Params{"guid": d.guid, "browserContextId": s.context.ID()})
 			}
-			s.begin(d, e.URL)
+			if s.begin(d, e.URL); d.refusal == nil {
+				s.startReader()
+			}
 		}
 	})
 }

@@ -1,10 +1,9 @@
 package transfer
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"io"
-	"net/http"
 	"sync"
 	"time"
 
@@ -25,32 +24,27 @@ func (s *state) collect(ctx context.Context, d *download, known download) {
 	s.update(func() { d.finish(path, err) })
 }
 
-// readBack uses a blank tab of ours, in which a file input can hold any file of the browser's disk.
 func (s *state) readBack(ctx context.Context, d *download) (string, error) {
-	lasting := context.WithoutCancel(ctx)
-	tab, err := s.context.NewTab(lasting, page.Internal, page.Emulation{})
-	if err != nil {
+	if err := s.readyReader(); err != nil {
 		return "", err
 	}
-	defer tab.Discard()
-	s.update(func() { s.readerID = tab.Main().ID() })
-	name, file, err := s.findFile(lasting, tab.Main(), d)
-	if err != nil {
-		return "", err
-	}
-	defer s.empty(lasting, tab.Main(), name)
-	if d.refusal != nil {
-		return "", d.refusal
-	}
-	content := io.ReadCloser(http.NoBody)
-	if d.Bytes > 0 {
-		if content, err = OpenBlob(ctx, tab.Main(), file); err != nil {
+	// A download that began while another was being emptied has its suggested name.
+	for _, name := range []string{d.guid, d.Name} {
+		content, err := s.reader.open(ctx, s.incoming+"/"+name, d.Bytes)
+		if errors.Is(err, errNoSuchFile) {
+			continue
+		} else if err != nil {
 			return "", err
 		}
+		path := ""
+		if err = d.refusal; err == nil {
+			path, _, err = save(content, d.Bytes, d.Name, d.destination)
+		}
+		s.empty(context.WithoutCancel(ctx), s.reader.frame, name)
+		return path, err
 	}
-	defer func() { _ = content.Close() }()
-	path, _, err := save(content, d.Bytes, d.Name, d.destination)
-	return path, err
+	return "", fault.New(fault.Failed, "the browser saved it where it cannot be read back").
+		WithHint("`download --url URL` needs no disk on the browser's side")
 }
 
 // OpenBlob streams a frame's Blob or File.
@@ -60,26 +54,6 @@ func OpenBlob(ctx context.Context, frame *page.Frame, blob page.Object) (io.Read
 		return nil, err
 	}
 	return frame.Session().Stream(ctx, "blob:"+resolved.UUID), nil
-}
-
-// findFile goes by size, as Chrome gives an empty file for a path that does not exist.
-// A download that began while another was being emptied has its suggested name.
-func (s *state) findFile(ctx context.Context, frame *page.Frame, d *download) (name string, file page.Object, err error) {
-	input, err := frame.CallObject(ctx, script, "newFileInput")
-	if err != nil {
-		return "", "", err
-	}
-	for _, name := range []string{d.guid, d.Name} {
-		set := frame.Session().Go(ctx, "DOM.setFileInputFiles", cdpclient.Params{"objectId": input, "files": []string{s.incoming + "/" + name}})
-		if err = set.Wait(ctx, nil); err != nil {
-			continue
-		}
-		if file, err = frame.CallObject(ctx, script, "fileOfSize", input, d.Bytes); file != "" {
-			return name, file, nil
-		}
-	}
-	return "", "", cmp.Or(err, error(fault.New(fault.Failed, "the browser saved it where it cannot be read back").
-		WithHint("`download --url URL` needs no disk on the browser's side")))
 }
 
 // empty frees a file's room on the browser's disk. CDP cannot delete a file, but a download

@@ -36,8 +36,9 @@ type state struct {
 	options  Options
 	context  *page.Context
 	incoming string // the folder on the browser's disk
-	// readingBack lets one download at a time change how the browser names its files.
+	// readingBack guards reader, and lets one download at a time change how the browser names its files.
 	readingBack sync.Mutex
+	reader reader
 
 	mu        sync.Mutex // guards the rest
 	now       Position

@@ -72,14 +72,24 @@ function newFileInput() {
   return Object.assign(document.createElement('input'), { type: 'file' });
 }
 
+/** @param {HTMLInputElement} input */
+function sizeOfFile(input) {
+  return input.files?.[0]?.size ?? -1;
+}
+
 /**
  * @param {HTMLInputElement} input
- * @param {number} size
- * @returns {File | null}
+ * @param {number} from
+ * @param {number} length
+ * @returns {Promise<string>} base64
  */
-function fileOfSize(input, size) {
-  const file = input.files?.[0];
-  return file?.size === size ? file : null;
+function readPiece(input, from, length) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,?/, ''));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(input.files?.[0].slice(from, from + length) ?? new Blob());
+  });
 }
 
 /**
