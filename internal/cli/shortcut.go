@@ -28,9 +28,11 @@ func interpreter(place daemon.Place) daemon.Interpreter {
 			status := inv.print(reply)
 			return shortcut.Answer{Status: status, Stdout: stdout.Bytes(), Stderr: stderr.Bytes()}
 		}
-		shown, err := inv.parse(line.Args)
+		if shown, err := inv.parse(line.Args); err != nil || shown != "" {
+			return declined
+		}
 		switch meant, _ := inv.place(); {
-		case err != nil || shown != "" || meant != place:
+		case meant != place:
 			return declined
 		case inv.Name == "sessions":
 			// It changes nothing, so a caller that tires of waiting can ask for itself.
