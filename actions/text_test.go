@@ -3,6 +3,7 @@ package actions_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -39,5 +40,27 @@ func TestLongTextIsTheSameInPartsAsInOnePiece(t *testing.T) {
 		if diff := cmp.Diff(want, must(s.Text(t.Context(), actions.TextInput{Budget: whole}))(t).Text); diff != "" {
 			t.Fatalf("(-in one piece +in parts):\n%s", diff)
 		}
+	}
+}
+
+func TestLongTextComesFromAPageThatMayRunNoScripts(t *testing.T) {
+	t.Parallel()
+	s, site := newSession(t), browsertest.NewSite(t)
+	html := strings.Repeat("<p>One of many lines</p>", 3000)
+	sandboxed := site.Handle("/", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", "sandbox")
+		browsertest.Reply(0, "text/html", html)(w, r)
+	})
+	// Each new document needs the way for its parts anew, in a new process too.
+	for _, url := range []string{sandboxed, site.Page("/plain", html), site.Other + "/plain", sandboxed} {
+		must(s.Open(t.Context(), actions.OpenInput{URL: url}))(t)
+		text := must(s.Text(t.Context(), actions.TextInput{Budget: actions.Budget{MaxChars: new(0)}}))(t).Text
+		if got := strings.Count(text, "One of many lines"); got != 3000 {
+			t.Errorf("%s gave %d lines", url, got)
+		}
+	}
+	must(s.Back(t.Context(), actions.MoveInput{}))(t)
+	if got := must(s.Text(t.Context(), actions.TextInput{}))(t); got.Pages != 3 {
+		t.Errorf("after going back the text has %d pages", got.Pages)
 	}
 }
