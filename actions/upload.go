@@ -94,12 +94,7 @@ func (c *call) fileInput(ctx context.Context, a *interact.Actor, plan target.Pla
 	if a.Element, err = locate.One(finding, a.Tab, plan); err != nil {
 		return input, err
 	}
-	object, err := a.Element.Object(ctx)
-	if err != nil {
-		return input, err
-	}
-	defer a.Element.Frame.Release(object)
-	if input, err = transfer.InputOf(ctx, a.Element.Frame, object); err != nil || input.Element != "" {
+	if input, err = transfer.InputOf(ctx, a.Element); err != nil || input.Element != "" {
 		return input, err
 	}
 	mark := transfer.Mark(a.Tab)

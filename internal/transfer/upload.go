@@ -1,8 +1,10 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	_ "embed"
 	"errors"
 	"io"
 	"io/fs"
@@ -10,8 +12,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/locate"
 	"github.com/vera-browser/vera-browser/internal/page"
 )
 
@@ -20,6 +24,11 @@ const (
 	chunkBytes     = 768 << 10
 	chunksInFlight = 4
 )
+
+//go:embed js/input.js
+var inputSource string
+
+var inputScript = &page.Script{Source: inputSource, Needs: []*page.Script{locate.Script}}
 
 // File is one of the caller's, checked but not yet read.
 type File struct {
@@ -71,31 +80,38 @@ type Input struct {
 }
 
 // InputOf returns the file input that an element is or labels. Its Element is empty where there is none.
-func InputOf(ctx context.Context, frame *page.Frame, element page.Object) (Input, error) {
-	input, err := frame.CallObject(ctx, script, "fileInputOf", element)
-	return Input{Frame: frame, Element: input}, err
+func InputOf(ctx context.Context, element locate.Element) (Input, error) {
+	input, err := element.Frame.CallObject(ctx, inputScript, "fileInputOf", element.Doc, element.ID)
+	return Input{Frame: element.Frame, Element: input}, err
 }
 
 // Upload sends the files in pieces, and then gives them to the input as a chooser would.
 // It calls attaching just before the page can notice.
 func Upload(ctx context.Context, input Input, files []File, attaching func()) error {
 	frame, id := input.Frame, rand.Text()
-	var obstacle string
-	if err := frame.Call(ctx, script, "uploadObstacle", &obstacle, input.Element, len(files)); err != nil {
-		return err
-	} else if obstacle != "" {
+	asked := frame.Start(ctx, script, "uploadObstacle", input.Element, len(files))
+	u := &upload{frame: frame, id: id, ready: sync.OnceValue(func() error {
+		var obstacle string
+		if err := asked.Wait(ctx, &obstacle); err != nil || obstacle == "" {
+			return err
+		}
 		return fault.New(fault.NotActionable, "the file input %s", obstacle).WithHint("`snapshot` shows the page's other inputs")
-	}
+	})}
 	defer forget(ctx, frame, id)
 	described := make([]map[string]any, len(files))
 	for i, file := range files {
-		if err := sendFile(ctx, frame, id, i, file); err != nil {
+		if err := u.send(ctx, i, file); err != nil {
 			return err
 		}
 		described[i] = map[string]any{"name": file.Name, "type": file.Type, "size": file.Bytes, "lastModified": file.Modified}
 	}
+	if err := u.ready(); err != nil {
+		return err
+	}
 	attaching()
 	stateOf(frame.Tab()).update(func() { page.State[choosers](frame.Tab()).open = nil })
+	// This queues behind the last pieces, and finds out whether all have come.
+	var obstacle string
 	if err := frame.Call(ctx, script, "attachUpload", &obstacle, input.Element, id, described); err != nil {
 		return err
 	} else if obstacle != "" {
@@ -104,27 +120,33 @@ func Upload(ctx context.Context, input Input, files []File, attaching func()) er
 	return nil
 }
 
-func sendFile(ctx context.Context, frame *page.Frame, id string, index int, file File) error {
+type upload struct {
+	frame *page.Frame
+	id    string
+	// ready waits to hear whether the input takes the files. The first pieces do not wait for that.
+	ready    func() error
+	inFlight []*page.Pending
+}
+
+func (u *upload) send(ctx context.Context, index int, file File) error {
 	content, err := os.Open(file.path)
 	if err != nil {
 		return cannotRead(file.path, err)
 	}
 	defer func() { _ = content.Close() }()
-	var inFlight []*page.Pending
 	chunk := make([]byte, min(file.Bytes, chunkBytes))
-	for left := file.Bytes; left > 0 || len(inFlight) > 0; {
-		if left > 0 && len(inFlight) < chunksInFlight {
-			n, err := io.ReadFull(content, chunk[:min(left, chunkBytes)])
-			if err != nil {
-				return cannotRead(file.path, err)
+	for left := file.Bytes; left > 0; left -= chunkBytes {
+		if len(u.inFlight) == chunksInFlight {
+			if err := cmp.Or(u.ready(), u.inFlight[0].Wait(ctx, nil)); err != nil {
+				return err
 			}
-			left -= int64(n)
-			inFlight = append(inFlight, frame.Start(ctx, script, "receiveChunk", id, index, chunk[:n]))
-		} else if err := inFlight[0].Wait(ctx, nil); err != nil {
-			return err
-		} else {
-			inFlight = inFlight[1:]
+			u.inFlight = u.inFlight[1:]
 		}
+		n, err := io.ReadFull(content, chunk[:min(left, chunkBytes)])
+		if err != nil {
+			return cannotRead(file.path, err)
+		}
+		u.inFlight = append(u.inFlight, u.frame.Start(ctx, script, "receiveChunk", u.id, index, chunk[:n]))
 	}
 	return nil
 }

@@ -5,15 +5,6 @@
 const uploadsUnderWay = new Map();
 
 /**
- * @param {Element} element
- * @returns {HTMLInputElement | null}
- */
-function fileInputOf(element) {
-  const control = element instanceof HTMLInputElement ? element : element.closest('label')?.control;
-  return control instanceof HTMLInputElement && control.type === 'file' ? control : null;
-}
-
-/**
  * @param {HTMLInputElement} input
  * @param {number} count
  * @returns {string} why the input cannot take that many files, or nothing
@@ -48,7 +39,7 @@ async function attachUpload(input, id, described) {
   const chosen = new DataTransfer();
   for (const [index, { name, size, ...options }] of described.entries()) {
     const file = new File(uploadsUnderWay.get(id)?.[index] ?? [], name, options);
-    if (file.size !== size) return 'the page navigated while the file was on its way';
+    if (file.size !== size) return 'a part of the file did not reach the page';
     try {
       await file.slice(-1).arrayBuffer(); // A blob for which there was no room fails only when read.
     } catch {
