@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/presets"
@@ -101,16 +102,21 @@ func (c *call) emulateSession(ctx context.Context, given Emulation, first *page.
 // reemulate changes a loaded page's emulation and waits for its response.
 func (c *call) reemulate(ctx context.Context, tab *page.Tab, emulation page.Emulation) error {
 	activity := tab.Watch(ctx)
-	activity.Painted = true
 	if before := tab.Emulation(); before.Device.Platform != emulation.Device.Platform && tab.URL() != "about:blank" {
 		c.note("the page was loaded as %s and was only resized; load it again to get what a server sends to %s", before.Device.Platform, emulation.Device.Platform)
 	}
-	if err := tab.Emulate(ctx, emulation); err != nil {
-		return err
+	restyling, started := tab.StartRestyling(ctx, emulation)
+	if !started {
+		activity.Painted = true
+		if err := tab.Emulate(ctx, emulation); err != nil {
+			return err
+		}
 	}
 	unsettled, err := activity.Settle(ctx, c.settleLimit())
-	c.noteUnsettled(unsettled)
-	return err
+	if c.noteUnsettled(unsettled); err != nil {
+		return err
+	}
+	return cdpclient.WaitAll(ctx, restyling...)
 }
 
 // EmulateInput is the input of Emulate.

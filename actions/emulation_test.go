@@ -1,7 +1,10 @@
 package actions_test
 
 import (
+	"net/http"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/vera-browser/vera-browser/actions"
 	"github.com/vera-browser/vera-browser/internal/browsertest"
@@ -31,5 +34,30 @@ func TestFramesFarOutOfViewTakeTheNewSizeAndHearNothing(t *testing.T) {
 	}
 	if said := must(s.Console(t.Context(), actions.ConsoleInput{}))(t); len(said.Messages) > 0 {
 		t.Errorf("the console has %s", said)
+	}
+}
+
+func TestANewColourSchemeIsAwaitedWhereThePageAnswersIt(t *testing.T) {
+	t.Parallel()
+	const dark = "(prefers-color-scheme: dark)"
+	const picture = `<picture><source media="` + dark + `" srcset=/slow><img src=data:,></picture>`
+	for name, html := range map[string]string{
+		"listener":   "<script>matchMedia('" + dark + "').onchange = () => fetch('/slow').then(r => r.text())</script>",
+		"picture":    picture,
+		"shadow":     "<p id=host></p><script>host.attachShadow({mode: 'closed'}).innerHTML = '" + picture + "'</script>",
+		"background": "<style>@media " + dark + " { p { background: url(/slow) } }</style><p>Text</p>",
+		"observer": "<style>@media " + dark + " { p { width: 9px } }</style><p id=p>Text</p>" +
+			"<script>new ResizeObserver(() => p.offsetWidth === 9 && fetch('/slow').then(r => r.text())).observe(p)</script>",
+	} {
+		s, site := openPage(t, html)
+		var answered atomic.Bool
+		site.Handle("/slow", func(http.ResponseWriter, *http.Request) {
+			<-time.After(150 * time.Millisecond)
+			answered.Store(true)
+		})
+		if emulateAs(t, s, actions.Emulation{ColorScheme: "dark"}); !answered.Load() {
+			t.Errorf("the request of the %s was not awaited", name)
+		}
+		holds(t, s, "matchMedia('"+dark+"').matches", true)
 	}
 }

@@ -80,6 +80,20 @@ func (f *Frame) resizeChildren(ctx context.Context) {
 	resizing.Wait()
 }
 
+// StartRestyling is StartEmulating for a change of media features alone, and does nothing for any other.
+// It tells the pages' watchers, which then wait for a rendered frame only where a page may answer in one.
+func (t *Tab) StartRestyling(ctx context.Context, next Emulation) (own []*cdpclient.Call, started bool) {
+	restyled, next := t.Emulation(), next.withDefaults()
+	if restyled.ColorScheme, restyled.ReducedMotion = next.ColorScheme, next.ReducedMotion; restyled != next {
+		return nil, false
+	}
+	own = t.StartEmulating(next)
+	for _, w := range t.pageWorlds() {
+		w.call(ctx, "function () { "+Watcher+"?.restyle() }")
+	}
+	return own, true
+}
+
 // StartEmulating is Emulate without the wait, for a tab that may hang.
 func (t *Tab) StartEmulating(next Emulation) (own []*cdpclient.Call) {
 	next = next.withDefaults()

@@ -32,6 +32,8 @@
   let bodiesBeingRead = 0;
   const observes = { intersections: false, size: false };
   let mutated = true;
+  let restyled = false;
+  let hearsMedia = false;
   /** @type {Set<Animation>} */
   let oldAnimations = new Set();
   /** @type {Set<() => void>} */
@@ -191,6 +193,11 @@
   });
   wrap(global, 'matchMedia', (native, self, args) => {
     observes.size ||= /width|height|orientation|aspect/i.test(args[0]);
+    hearsMedia = true;
+    return apply(native, self, args);
+  });
+  wrap(Element.prototype, 'attachShadow', (native, self, args) => {
+    hearsMedia = true; // It may hold a picture with a source for each colour scheme.
     return apply(native, self, args);
   });
   wrap(MessagePort.prototype, 'postMessage', (native, self, args) => {
@@ -235,6 +242,7 @@
   /** Whether the next rendered frame may run scripts or start requests. */
   function needsFrame() {
     for (const id of tasks.keys()) if (typeof id === 'string' && id.startsWith('frame')) return true;
+    if (restyled && (hearsMedia || document.querySelector('source[media]'))) return true;
     return mutated && (observes.intersections || observes.size || [...document.querySelectorAll('[loading="lazy" i]')].some(lazy => !(/** @type {HTMLImageElement} */ (lazy).complete)));
   }
 
@@ -334,12 +342,14 @@
       /** From now on, only newer work counts. */
       mark() {
         era++;
-        mutated = false;
+        mutated = restyled = false;
         inputs.clear();
         listenForCues(); // document.open removes listeners.
         oldAnimations = new Set(document.getAnimations());
         mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
       },
+      /** Says that the media features have changed since the mark. */
+      restyle() { mutated = restyled = true; },
       /** What the page's scripts keep an eye on. */
       observes,
       /** Resolves once nothing is due. @param {IdleWishes} wishes */
