@@ -154,3 +154,17 @@ func TestAPlainClickReportsItsDownload(t *testing.T) {
 		}
 	})
 }
+
+func TestDownloadsOfManyPiecesOrNoneListNoNewTab(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, actions.Config{})
+	w.open(w.Page("/", "<a href=/file>Get</a>"))
+	for _, size := range []int{3<<20 + 1, 0, 256 << 10, 1} {
+		data := noise(size)
+		w.Handle("/file", attachment("filename=a.bin", data))
+		w.downloads(actions.DownloadInput{Target: "a", Out: filepath.Join(t.TempDir(), "a.bin")}, "", data)
+	}
+	if tabs := must(w.s.Tabs(t.Context(), actions.TabsInput{}))(t).Tabs; len(tabs) != 1 {
+		t.Errorf("the tabs are %v", tabs)
+	}
+}
