@@ -129,6 +129,38 @@ func TestWait(t *testing.T) {
 	failsWith(t, err, fault.Script, "does not parse")
 }
 
+func TestEachKindOfInputWaitsForWhatItStarts(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<body style=height:3000px><input id=a><input id=b><select id=pick><option>x<option>y</select><button id=far style=margin:200px>Far</button>
+		<script>heard = []; for (const type of ['pointermove', 'pointerdown', 'pointerup', 'keydown', 'keyup', 'input', 'change', 'focusout', 'scroll']) {
+			addEventListener(type, e => setTimeout(() => heard.push(type + (e.key ?? '')), 80));
+		}</script>`)
+	ctx := t.Context()
+	ends := func(last string) func(actions.ActionResult, error) {
+		return func(_ actions.ActionResult, err error) {
+			t.Helper()
+			if err != nil {
+				t.Fatal(err)
+			}
+			holds(t, s, "heard.splice(0).at(-1)", last)
+		}
+	}
+	ends("pointermove")(s.Hover(ctx, actions.HoverInput{Target: "#far"}))
+	ends("pointermove")(s.MouseMove(ctx, actions.MouseMoveInput{X: 900, Y: 9}))
+	ends("pointerdown")(s.MouseDown(ctx, actions.MouseButtonInput{}))
+	ends("pointerup")(s.MouseUp(ctx, actions.MouseButtonInput{}))
+	ends("pointerup")(s.MouseClick(ctx, actions.MouseClickInput{X: 900, Y: 20}))
+	ends("keydownShift")(s.KeyDown(ctx, actions.KeyInput{Key: "Shift"}))
+	ends("keyupShift")(s.KeyUp(ctx, actions.KeyInput{Key: "Shift"}))
+	ends("keyupz")(s.Type(ctx, actions.TypeInput{Target: "#a", Text: "xéyz", Delay: actions.Duration(20 * time.Millisecond)}))
+	ends("input")(s.KeyboardInsert(ctx, actions.KeyboardInsertInput{Text: "你好"}))
+	ends("keyupEnter")(s.Type(ctx, actions.TypeInput{Target: "#a", Text: "x", Submit: true}))
+	ends("change")(s.Select(ctx, actions.SelectInput{Target: "#pick", Values: actions.List{"y"}}))
+	ends("focusout")(s.Form(ctx, actions.FormInput{Fields: actions.FormFields{{Target: "#a", Value: actions.List{"1"}}, {Target: "#b", Value: actions.List{"2"}}}}))
+	ends("scroll")(s.Scroll(ctx, actions.ScrollInput{To: "bottom"}))
+	ends("scroll")(s.MouseWheel(ctx, actions.MouseWheelInput{Y: -300}))
+}
+
 // Settling is sent ahead of the input, and must still begin after the page's own listeners.
 func TestActionWaitsForWhatItsLastEventStarts(t *testing.T) {
 	t.Parallel()

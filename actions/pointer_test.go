@@ -272,6 +272,20 @@ func TestDrag(t *testing.T) {
 	holds(t, s, "drops", []string{"card", "knob on bin"})
 }
 
+// Like SortableJS, the list takes a moment to start, and after each swap is deaf for another.
+func TestDragReachesItsGoalInAListThatReorders(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<div id=list><p id=a>a<p id=b>b<p id=c>c<p id=d>d<p id=e>e</div><script>
+		let held, deaf;
+		const deafen = () => { deaf = true; setTimeout(() => deaf = false, 30) };
+		for (const row of list.children) row.draggable = true;
+		ondragstart = e => { held = e.target; deafen() };
+		ondragover = e => { e.preventDefault(); if (!deaf && e.target != held && e.target.draggable) { e.target.after(held); deafen() } };
+		</script>`)
+	must(s.Drag(t.Context(), actions.DragInput{From: "#a", To: "#d"}))(t)
+	holds(t, s, "list.textContent", "bcdae")
+}
+
 func TestScroll(t *testing.T) {
 	t.Parallel()
 	s, site := openPage(t, `<style>html { scroll-behavior: smooth } body { margin: 0 }</style><div id=pane style="height:100px;overflow:auto"><div style="height:600px"></div></div>

@@ -27,6 +27,10 @@ func TestPhonesZoomOutOfAPageForDesktops(t *testing.T) {
 	for _, picture := range must(s.Screenshot(t.Context(), in))(t).Images {
 		loadPhoto(t, picture.Path).has(picture.Width/2-5, 5, pureBlue).has(picture.Width/2+5, 5, pureWhite)
 	}
+	phone := actions.Visit{URL: in.URL, Emulation: actions.Emulation{Viewport: actions.List{"pixel-7"}}}
+	if got := must(s.Eval(t.Context(), actions.EvalInput{Visit: phone, Script: "'orientation' in window"}))(t); got.String() != "true" {
+		t.Errorf("a phone's window.orientation exists: %s", got)
+	}
 }
 
 func TestScreenshotOfEachPreset(t *testing.T) {

@@ -95,8 +95,14 @@ func (r *Recorder) whatIsSaid() (questions []*page.Question) {
 }
 
 // Expect sends a Settle with these questions ahead of the input that ends with the cue.
-func (r *Recorder) Expect(ctx context.Context, cue page.Cue, questions ...*page.Question) (cancel func()) {
+func (r *Recorder) Expect(ctx context.Context, cue page.Cue, painted bool, questions ...*page.Question) (cancel func()) {
+	r.Activity.Painted = painted
 	return r.Activity.Expect(ctx, cue, append(r.whatIsSaid(), questions...)...)
+}
+
+// Breathe lets the page do what it has due within a short window.
+func (r *Recorder) Breathe(ctx context.Context, window time.Duration) error {
+	return r.Activity.Breathe(ctx, window)
 }
 
 // Settle waits for the page's reaction. It then asks what the page says, and the action's own questions.

@@ -99,9 +99,15 @@ func (d *Device) Press(ctx context.Context, chord Chord) {
 	d.KeyUp(ctx, chord[last])
 }
 
+// HasKey reports whether a character is typed with a key.
+func HasKey(r rune) bool {
+	_, typed := keyOfCharacter(r)
+	return typed && utf16.RuneLen(r) == 1
+}
+
 // TypeCharacter presses the character's key. One that has no key is inserted, as is a tab, which would move the focus.
 func (d *Device) TypeCharacter(ctx context.Context, r rune) {
-	if key, typed := keyOfCharacter(r); typed && utf16.RuneLen(r) == 1 {
+	if key, _ := keyOfCharacter(r); HasKey(r) {
 		d.Press(ctx, Chord{key})
 	} else {
 		d.Insert(ctx, string(r))

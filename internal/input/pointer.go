@@ -20,6 +20,9 @@ const (
 // At returns where the mouse is.
 func (d *Device) At() Point { return d.at }
 
+// Presses reports whether a button is down.
+func (d *Device) Presses() bool { return len(d.buttons) > 0 }
+
 func (d *Device) mouseEvent(kind string, button Button) cdpclient.Params {
 	bits := 0
 	for _, down := range d.buttons {
@@ -39,7 +42,7 @@ func (d *Device) Move(ctx context.Context, to Point) {
 	}
 	d.at = to
 	button := Button("none")
-	if len(d.buttons) > 0 {
+	if d.Presses() {
 		button = d.buttons[0]
 	}
 	d.send(ctx, "Input.dispatchMouseEvent", d.mouseEvent("mouseMoved", button))

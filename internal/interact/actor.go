@@ -53,7 +53,9 @@ type Witness interface {
 	// Settle waits until the page has reacted; if painted, also for a rendered frame. It then asks the questions.
 	Settle(ctx context.Context, painted bool, questions ...*page.Question) error
 	// Expect sends a Settle with these questions ahead of the input that ends with the cue.
-	Expect(ctx context.Context, cue page.Cue, questions ...*page.Question) (cancel func())
+	Expect(ctx context.Context, cue page.Cue, painted bool, questions ...*page.Question) (cancel func())
+	// Breathe lets the page do what it has due within a short window.
+	Breathe(ctx context.Context, window time.Duration) error
 	// Conceal keeps a secret out of its report.
 	Conceal(secret string)
 }
@@ -77,18 +79,27 @@ type Actor struct {
 
 	sent           int // the gestures that have reached the page, or may have
 	unsettled      bool
+	tries          int // the gestures since the last Settle, stopped ones too
 	painted        bool
 	touched        []locate.Element
 	renamings      map[locate.Element]*page.Question
 	cancelExpected func()
 	readBack       readBack
+	askedAhead     map[subject]*page.Question
 	guarded        []*page.Frame // the element's first
 }
 
 // Changed records that the page has been acted on, and must be given time to react.
 func (a *Actor) Changed() {
-	a.sent, a.unsettled = a.sent+1, true
+	a.sent, a.tries, a.unsettled = a.sent+1, a.tries+1, true
 	a.forgetExpected()
+}
+
+// expect follows Changed. It sends the settling ahead, unless there is no cue or an earlier gesture may have made it.
+func (a *Actor) expect(ctx context.Context, cue page.Cue) {
+	if cue != "" && a.tries == 1 {
+		a.cancelExpected = a.Witness.Expect(ctx, cue, a.painted, a.questions()...)
+	}
 }
 
 func (a *Actor) forgetExpected() {
@@ -106,7 +117,7 @@ func (a *Actor) Settle(ctx context.Context) error {
 		return nil
 	}
 	painted := a.painted
-	a.unsettled, a.painted = false, false
+	a.tries, a.unsettled, a.painted = 0, false, false
 	err := a.Witness.Settle(ctx, painted, a.questions()...)
 	if err == nil && !a.Tab.Navigating() {
 		for _, element := range a.touched {
@@ -120,7 +131,7 @@ func (a *Actor) Settle(ctx context.Context) error {
 // questions are for the page once it has settled. They must change nothing: they may also be asked after input that was stopped.
 func (a *Actor) questions() (questions []*page.Question) {
 	if read := &a.readBack; read.function != "" {
-		read.question, read.after = read.element.Question(script(), read.function), a.sent
+		read.question, read.after = read.prepare(), a.sent
 		questions = append(questions, read.question)
 	}
 	a.renamings = map[locate.Element]*page.Question{}

@@ -150,15 +150,29 @@ func (m *aimer) needsScout() bool {
 
 // scout moves the mouse to the spot, and checks that the element has felt it.
 func (m *aimer) scout(ctx context.Context, s sighting) error {
-	m.Device.Move(ctx, s.Spot)
-	if err := m.Device.Flush(ctx); err != nil || !s.Guarded {
-		return err
-	}
-	var v verdict
-	if err := s.element.Frame.Call(ctx, script(), "gestureSoFar", &v); err != nil || v.Hovered {
+	v, err := m.step(ctx, s, "pointermove", func() { m.Device.Move(ctx, s.Spot) })
+	if err != nil || !s.Guarded || v.Hovered {
 		return err
 	}
 	return m.astray(s)
+}
+
+// step sends a part of a gesture, which ends with that event, and returns the guard's verdict so far.
+func (m *aimer) step(ctx context.Context, s sighting, event string, queue func()) (v verdict, err error) {
+	var heard *page.Pending
+	if s.Guarded {
+		heard = s.element.Frame.Start(ctx, script(), "awaitGestureEvent", event)
+	}
+	queue()
+	if err := m.Device.Flush(ctx); err != nil || heard == nil {
+		return v, err
+	}
+	patient, stop := context.WithTimeout(ctx, verdictLag)
+	defer stop()
+	if heard.Wait(patient, &v) != nil {
+		err = s.element.Frame.Call(ctx, script(), "gestureSoFar", &v)
+	}
+	return v, err
 }
 
 // tried ends a trial, and reports whether this was one.

@@ -51,7 +51,7 @@ func (a *Actor) Click(ctx context.Context, plan target.Plan, click Click) error 
 		if taps {
 			v, err = a.deliver(ctx, delivery{owed: tapDelay}, func() error { return a.tap(ctx, s.Spot, click) })
 		} else {
-			v, err = a.deliver(ctx, delivery{cue: click.cue()}, func() error { return a.clickAt(ctx, s.Spot, click) })
+			v, err = a.deliver(ctx, delivery{cue: click.cue(page.ClickCue)}, func() error { return a.clickAt(ctx, s.Spot, click) })
 		}
 		switch {
 		case err != nil || v.Outcome == landed:
@@ -83,10 +83,10 @@ func (a *Actor) Click(ctx context.Context, plan target.Plan, click Click) error 
 	})
 }
 
-// cue is set for a plain click, whose last event is the click itself.
-func (c Click) cue() (cue page.Cue) {
+// cue returns release for a plain click, which no other input follows.
+func (c Click) cue(release page.Cue) (cue page.Cue) {
 	if c.Button == input.Left && c.Count == 1 && c.Delay == 0 && len(c.Modifiers) == 0 {
-		return page.ClickCue
+		return release
 	}
 	return cue
 }
@@ -135,12 +135,16 @@ func (a *Actor) Hover(ctx context.Context, plan target.Plan, aim Aim) error {
 			return err
 		}
 		a.begin(ctx, s.element, "hovered over")
+		if a.Changed(); len(aim.Modifiers) == 0 && !a.Device.Presses() {
+			a.expect(ctx, page.MoveCue)
+		}
 		release := a.Device.Hold(ctx, aim.Modifiers)
 		err = m.scout(ctx, s)
 		if release(); err != nil {
+			a.sent--
+			a.forgetExpected()
 			return err
 		}
-		a.Changed()
 		return a.Device.Flush(ctx)
 	})
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"math"
+	"time"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/input"
+	"github.com/vera-browser/vera-browser/internal/locate"
 	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/target"
 )
@@ -14,7 +16,8 @@ import (
 const (
 	// dragThreshold is past the distance at which browsers and libraries take a press for a drag.
 	dragThreshold = 12
-	dragSteps     = 5
+	// dragBreath covers the timers with which libraries start a drag, poll what is under it, and ignore moves after a swap.
+	dragBreath = 60 * time.Millisecond
 )
 
 // Drag presses on one element, moves to another and lets go. It serves the browser's own drag and
@@ -40,7 +43,7 @@ func (a *Actor) Drag(ctx context.Context, from, to target.Plan, aim Aim, drop *i
 	defer source.element.Frame.Tidy(script(), "endGesture")
 	a.Did += " to " + goal.String()
 	start := source.Spot
-	if err := a.Device.Glide(ctx, input.Point{X: start.X + math.Copysign(dragThreshold, dragThreshold*2-start.X), Y: start.Y}, 2); err != nil {
+	if err := a.carry(ctx, input.Point{X: start.X + math.Copysign(dragThreshold, dragThreshold*2-start.X), Y: start.Y}); err != nil {
 		return err
 	}
 	// What is being dragged may itself lie over the goal.
@@ -48,22 +51,22 @@ func (a *Actor) Drag(ctx context.Context, from, to target.Plan, aim Aim, drop *i
 	if err != nil {
 		return err
 	}
-	if err := a.Device.Glide(ctx, end, dragSteps); err != nil {
-		return err
-	}
-	// The move that enters a drop zone is not yet one over it.
-	if err := a.Device.Glide(ctx, end, 1); err != nil {
-		return err
+	// It goes straight there, since a list reorders at each row that is passed. The move that enters a drop zone is not yet one over it.
+	for _, short := range []float64{1, 0} {
+		if err := a.carry(ctx, input.Point{X: end.X - math.Copysign(short, end.X-start.X), Y: end.Y}); err != nil {
+			return err
+		}
 	}
 	a.Device.Up(ctx, input.Left, 1)
 	if err := a.Device.Flush(ctx); err != nil {
 		return err
 	}
+	a.willRead(locate.Element{Frame: source.element.Frame}, "gestureSoFar")
 	if err := a.Settle(ctx); err != nil || a.Tab.Navigating() || !source.Guarded {
 		return err
 	}
 	var v verdict
-	if err := source.element.Frame.Call(ctx, script(), "gestureSoFar", &v); err != nil && !errors.Is(err, page.ErrDocumentGone) {
+	if err := a.takeQuestion(a.readBack.subject).Ask(ctx).Wait(ctx, &v); err != nil && !errors.Is(err, page.ErrDocumentGone) {
 		return err
 	}
 	if v.Outcome == refused {
@@ -75,25 +78,34 @@ func (a *Actor) Drag(ctx context.Context, from, to target.Plan, aim Aim, drop *i
 	return nil
 }
 
+// carry moves the mouse, and lets the page answer.
+func (a *Actor) carry(ctx context.Context, to input.Point) error {
+	a.Device.Move(ctx, to)
+	if err := a.Device.Flush(ctx); err != nil {
+		return err
+	}
+	return a.Witness.Breathe(ctx, dragBreath)
+}
+
 // pickUp presses on the element. The guard stays up, and goes on to see how a drag ends.
 func (a *Actor) pickUp(ctx context.Context, plan target.Plan, aim Aim) (s sighting, err error) {
 	m := a.aimer(plan, aim, true, 0)
-	m.wary = true
 	err = a.retry(ctx, func(try int) (err error) {
 		if s, err = m.sight(ctx, try); err != nil || m.tried(s, "drag") {
 			return err
 		}
 		a.begin(ctx, s.element, "dragged")
-		if err := m.scout(ctx, s); err != nil {
-			return err
+		if m.needsScout() {
+			if err := m.scout(ctx, s); err != nil {
+				return err
+			}
 		}
 		a.Changed()
-		a.Device.Down(ctx, input.Left, 1)
-		if err := a.Device.Flush(ctx); err != nil || !s.Guarded {
-			return err
-		}
-		var v verdict
-		if err := s.element.Frame.Call(ctx, script(), "gestureSoFar", &v); err != nil {
+		v, err := m.step(ctx, s, "pointerdown", func() {
+			a.Device.Move(ctx, s.Spot)
+			a.Device.Down(ctx, input.Left, 1)
+		})
+		if err != nil || !s.Guarded {
 			return err
 		}
 		if v.Outcome != landed {

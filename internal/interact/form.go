@@ -21,6 +21,7 @@ type Entry struct {
 // since leaving a field may change it, and a later field may reset an earlier one.
 func (a *Actor) Form(ctx context.Context, entries []Entry) error {
 	var checks []check
+	var subjects []subject
 	for i, entry := range entries {
 		a.Unfinished = fmt.Sprintf("at field %d of %d", i+1, len(entries))
 		verify, err := a.enter(ctx, entry)
@@ -30,12 +31,15 @@ func (a *Actor) Form(ctx context.Context, entries []Entry) error {
 		if err != nil {
 			return fmt.Errorf("field %d of %d%s: %w", i+1, len(entries), earlierFields(i), err)
 		}
-		checks = append(checks, verify)
+		if checks = append(checks, verify); a.readBack.function != "" {
+			subjects = append(subjects, a.readBack.subject)
+		}
 	}
 	a.Did, a.Unfinished = fmt.Sprintf("set %d fields", len(entries)), ""
 	if len(entries) == 1 {
 		a.Did = "set 1 field"
 	}
+	a.askAhead(ctx, subjects)
 	var failures []error
 	for _, verify := range checks {
 		failures = append(failures, verify(ctx))
@@ -96,12 +100,8 @@ func (a *Actor) leave(ctx context.Context, field locate.Element) error {
 	if err := a.Settle(ctx); err != nil || a.Tab.Navigating() {
 		return err
 	}
-	var had bool
-	if err := field.Call(ctx, script(), "takeFocusFrom", &had); err != nil && !errors.Is(err, locate.ErrGone) {
+	if err := a.callAsInput(ctx, field, "takeFocusFrom", nil); err != nil && !errors.Is(err, locate.ErrGone) {
 		return err
-	}
-	if had {
-		a.Changed()
 	}
 	return a.Settle(ctx)
 }

@@ -60,9 +60,8 @@ func (a *Actor) deliver(ctx context.Context, how delivery, send func() error) (v
 		awaited = a.guarded[0].Start(ctx, script(), "awaitGesture")
 	}
 	sent, unsettled := a.sent, a.unsettled
-	if a.Changed(); how.cue != "" && a.cancelExpected == nil && sent == 0 {
-		a.cancelExpected = a.Witness.Expect(ctx, how.cue, a.questions()...)
-	}
+	a.Changed()
+	a.expect(ctx, how.cue)
 	err := send()
 	if err == nil {
 		err = a.Device.Flush(ctx)
@@ -102,10 +101,12 @@ func (a *Actor) deliver(ctx context.Context, how delivery, send func() error) (v
 	return v, err
 }
 
-// callAsInput makes a call that changes the page, unless it finds its element gone.
-func (a *Actor) callAsInput(call func() error) error {
+// callAsInput makes a call that changes the page, unless it finds its element gone. The settling follows in the same round trip.
+func (a *Actor) callAsInput(ctx context.Context, element locate.Element, function string, out any, args ...any) error {
 	a.Changed()
-	err := call()
+	wait := element.Start(ctx, script(), function, args...)
+	a.expect(ctx, page.CallCue)
+	err := wait(out)
 	if errors.Is(err, locate.ErrGone) {
 		a.sent--
 	}

@@ -42,10 +42,10 @@ func (a *Actor) withFocus(ctx context.Context, plan target.Plan, request keyRequ
 			a.touched = append(a.touched, element)
 		}
 		if request.Purpose != "focus" {
-			a.readBack = readBack{element: c.element, function: "readControl"}
+			a.willRead(c.element, "readControl")
 		}
 		if a.begin(ctx, c.element, verb); c.Kind == whole && request.Purpose == "replace" {
-			return a.callAsInput(func() error { return c.element.Call(ctx, script(), "setWholeValue", nil, request.Text) })
+			return a.callAsInput(ctx, c.element, "setWholeValue", nil, request.Text)
 		} else if !c.Guarded {
 			a.Changed()
 			return nil
@@ -115,7 +115,7 @@ func (a *Actor) Press(ctx context.Context, plan target.Plan, chord input.Chord) 
 		})
 	}
 	if err == nil && chord.Scrolls() {
-		a.awaitScrollEnd(ctx)
+		a.awaitScrollEnd(ctx, false)
 	}
 	return err
 }
@@ -143,12 +143,17 @@ func (a *Actor) Submit(ctx context.Context, plan target.Plan) error {
 // typeText presses a key for each character, wherever the focus is. Each waits for the one before,
 // so that the page keeps up and nothing is on its way when the time runs out.
 func (a *Actor) typeText(ctx context.Context, text string, delay time.Duration) error {
-	characters := []rune(withPlainLineEnds(text))
+	characters, keys := []rune(withPlainLineEnds(text)), 0
 	for i, r := range characters {
-		a.Device.TypeCharacter(ctx, r)
-		if a.Unfinished = "before the last key"; i == len(characters)-1 {
-			a.Unfinished, delay = "", 0
+		if input.HasKey(r) {
+			keys++
 		}
+		if a.Unfinished = "before the last key"; i == len(characters)-1 {
+			if a.Unfinished, delay = "", 0; input.HasKey(r) {
+				a.expect(ctx, page.KeyUpCue.Nth(keys))
+			}
+		}
+		a.Device.TypeCharacter(ctx, r)
 		if err := a.Device.Pause(ctx, delay); err != nil {
 			return fmt.Errorf("stopped at character %d of %d: %w", i+1, len(characters), err)
 		}

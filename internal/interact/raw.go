@@ -8,16 +8,17 @@ import (
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/input"
 	"github.com/vera-browser/vera-browser/internal/locate"
+	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/redact"
 )
 
 // The actions here name no element. Each first asks the page what its input will reach, which also
 // keeps the input from overtaking the calls that watch for its effects.
 
-// send queues input and waits for the page to take it.
-func (a *Actor) send(ctx context.Context, did string, queue func() error) error {
+// send queues input that ends with the cue, and waits for the page to take it.
+func (a *Actor) send(ctx context.Context, did string, cue page.Cue, queue func() error) error {
 	a.Did = did
-	_, err := a.deliver(ctx, delivery{}, queue)
+	_, err := a.deliver(ctx, delivery{cue: cue}, queue)
 	return err
 }
 
@@ -58,12 +59,10 @@ func (a *Actor) pressAtFocus(ctx context.Context, chord input.Chord) error {
 	if err != nil {
 		return err
 	}
-	a.Did = "pressed " + a.keyName(chord, r.Secret) + on
-	_, err = a.deliver(ctx, delivery{cue: cueOf(chord)}, func() error {
+	return a.send(ctx, "pressed "+a.keyName(chord, r.Secret)+on, cueOf(chord), func() error {
 		a.Device.Press(ctx, chord)
 		return nil
 	})
-	return err
 }
 
 // SetKey presses a key and keeps it down, or lets it go.
@@ -77,9 +76,9 @@ func (a *Actor) SetKey(ctx context.Context, key input.Key, down bool) error {
 	}
 	name := a.keyName(input.Chord{key}, r.Secret)
 	if down {
-		return a.hold(ctx, name+" is down until `keyboard up`", func() { a.Device.KeyDown(ctx, key) }, func() { a.Device.KeyUp(ctx, key) })
+		return a.hold(ctx, name+" is down until `keyboard up`", page.KeyDownCue, func() { a.Device.KeyDown(ctx, key) }, func() { a.Device.KeyUp(ctx, key) })
 	}
-	return a.send(ctx, "let "+name+" go", func() error {
+	return a.send(ctx, "let "+name+" go", page.KeyUpCue, func() error {
 		if !a.Device.KeyUp(ctx, key) {
 			return fault.New(fault.NoEffect, "%s is not down", name).WithHint("`keyboard down` holds a key; `press` presses and lets go")
 		}
@@ -88,8 +87,8 @@ func (a *Actor) SetKey(ctx context.Context, key input.Key, down bool) error {
 }
 
 // hold sends a press that is to last, unless it fails.
-func (a *Actor) hold(ctx context.Context, did string, press, release func()) error {
-	err := a.send(ctx, did, func() error {
+func (a *Actor) hold(ctx context.Context, did string, cue page.Cue, press, release func()) error {
+	err := a.send(ctx, did, cue, func() error {
 		press()
 		return nil
 	})
@@ -110,7 +109,7 @@ func (a *Actor) TypeAtFocus(ctx context.Context, text string, delay time.Duratio
 	} else if !r.TakesText {
 		a.Note("no field had the focus, so the keys went to the page as shortcuts")
 	}
-	return a.send(ctx, "typed"+on, func() error { return a.typeText(ctx, text, delay) })
+	return a.send(ctx, "typed"+on, "", func() error { return a.typeText(ctx, text, delay) })
 }
 
 // InsertAtFocus enters text at the caret.
@@ -124,7 +123,7 @@ func (a *Actor) InsertAtFocus(ctx context.Context, text string) error {
 	} else if !r.TakesText {
 		return fault.New(fault.NotActionable, "no field has the focus").WithHint("`focus` or `click` one first, or use `fill`")
 	}
-	return a.send(ctx, "inserted text"+on, func() error {
+	return a.send(ctx, "inserted text"+on, page.InsertedCue, func() error {
 		a.Device.Insert(ctx, withPlainLineEnds(text))
 		return nil
 	})
@@ -155,7 +154,11 @@ func (a *Actor) MoveMouse(ctx context.Context, to input.Point, steps int) error 
 	if err != nil {
 		return err
 	}
-	return a.send(ctx, "moved the mouse to "+where, func() error { return a.Device.Glide(ctx, to, steps) })
+	var cue page.Cue
+	if steps == 1 && !a.Device.Presses() { // The browser's own drag has no pointer events.
+		cue = page.MoveCue
+	}
+	return a.send(ctx, "moved the mouse to "+where, cue, func() error { return a.Device.Glide(ctx, to, steps) })
 }
 
 // ClickPoint clicks whatever is at a point.
@@ -164,7 +167,7 @@ func (a *Actor) ClickPoint(ctx context.Context, at input.Point, click Click) err
 	if err != nil {
 		return err
 	}
-	return a.send(ctx, click.verb(false)+" at "+where, func() error { return a.clickAt(ctx, at, click) })
+	return a.send(ctx, click.verb(false)+" at "+where, click.cue(page.UpCue), func() error { return a.clickAt(ctx, at, click) })
 }
 
 // SetButton presses a mouse button and keeps it down, or lets it go.
@@ -175,9 +178,9 @@ func (a *Actor) SetButton(ctx context.Context, button input.Button, down bool) e
 	}
 	if down {
 		did := fmt.Sprintf("the %s button is down at %s, until `mouse up`", button, where)
-		return a.hold(ctx, did, func() { a.Device.Down(ctx, button, 1) }, func() { a.Device.Up(ctx, button, 1) })
+		return a.hold(ctx, did, page.DownCue, func() { a.Device.Down(ctx, button, 1) }, func() { a.Device.Up(ctx, button, 1) })
 	}
-	return a.send(ctx, fmt.Sprintf("let the %s button go at %s", button, where), func() error {
+	return a.send(ctx, fmt.Sprintf("let the %s button go at %s", button, where), page.UpCue, func() error {
 		if !a.Device.Up(ctx, button, 1) {
 			return fault.New(fault.NoEffect, "the %s button is not down", button).WithHint("`mouse down` holds it; `mouse click X Y` presses and lets go")
 		}
@@ -191,19 +194,19 @@ func (a *Actor) Wheel(ctx context.Context, by input.Point) error {
 	if err != nil {
 		return err
 	}
-	err = a.send(ctx, fmt.Sprintf("turned the wheel by %g,%g at %s", by.X, by.Y, where), func() error {
+	err = a.send(ctx, fmt.Sprintf("turned the wheel by %g,%g at %s", by.X, by.Y, where), "", func() error {
 		a.Device.Wheel(ctx, by)
 		return nil
 	})
-	a.awaitScrollEnd(ctx)
+	a.awaitScrollEnd(ctx, true)
 	return err
 }
 
 // awaitScrollEnd waits out a scroll that the browser makes, and may animate, after it has acknowledged the input.
-func (a *Actor) awaitScrollEnd(ctx context.Context) {
+func (a *Actor) awaitScrollEnd(ctx context.Context, alone bool) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	ctx, stop := a.Tab.WhileStaying(ctx)
 	defer stop()
-	_ = a.Tab.Main().Call(ctx, script(), "scrollingEnds", nil) // The action has happened either way.
+	_ = a.Tab.Main().Call(ctx, script(), "scrollingEnds", nil, alone) // The action has happened either way.
 }

@@ -43,24 +43,33 @@ type scrolled struct {
 func (a *Actor) Scroll(ctx context.Context, plan target.Plan, how Scroll) (Place, error) {
 	var result scrolled
 	frame := a.Tab.Main()
+	moved := func() {
+		a.Changed()
+		a.Did, a.painted = "scrolled", true
+		a.willRead(locate.Element{Frame: frame}, "scrollPlace")
+	}
 	err := a.retry(ctx, func(int) (err error) {
 		if result = (scrolled{}); plan.IsZero() {
-			return frame.Call(ctx, script(), "scrollPane", &result, nil, how)
+			scrolling := frame.Start(ctx, script(), "scrollPane", nil, how)
+			moved()
+			a.expect(ctx, page.CallCue)
+			if err = scrolling.Wait(ctx, &result); errors.Is(err, page.ErrDocumentGone) {
+				a.sent-- // The next page is scrolled instead.
+			}
+		} else if frame, err = a.scrollElement(ctx, plan, how, &result); err == nil {
+			moved()
 		}
-		frame, err = a.scrollElement(ctx, plan, how, &result)
 		return err
 	})
 	if err != nil {
 		return Place{}, err
 	}
-	a.Changed()
-	a.Did, a.painted = "scrolled", true
 	place := result.After
 	if err := a.Settle(ctx); err != nil || a.Tab.Navigating() {
 		return place, err
 	}
 	// A feed has grown by now, and a page that snaps has snapped.
-	if err := frame.Call(ctx, script(), "scrollPlace", &place); err != nil && !errors.Is(err, page.ErrDocumentGone) {
+	if err := a.takeQuestion(a.readBack.subject).Ask(ctx).Wait(ctx, &place); err != nil && !errors.Is(err, page.ErrDocumentGone) {
 		return place, err
 	}
 	pane := "the page"

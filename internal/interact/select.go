@@ -46,7 +46,8 @@ func (a *Actor) choose(ctx context.Context, plan target.Plan, choice Choice) (ch
 		}
 		// A step of its own, since a busy page may run a probe long after the command has given up.
 		a.begin(ctx, c.element, "selected in")
-		err = a.callAsInput(func() error { return c.element.Call(ctx, script(), "chooseNatively", &reply, choice, true) })
+		a.willRead(c.element, "nativeChoiceOf")
+		err = a.callAsInput(ctx, c.element, "chooseNatively", &reply, choice, true)
 		return cmp.Or(err, c.Obstacle.of(c.element))
 	})
 	switch {
@@ -60,7 +61,6 @@ func (a *Actor) choose(ctx context.Context, plan target.Plan, choice Choice) (ch
 		return nil, fault.New(fault.NotActionable, "%s is no select, combobox, list or radio group", c.element).
 			WithHint("name the control itself, or `click` it and then the option")
 	}
-	a.readBack = readBack{element: c.element, function: "nativeChoiceOf"}
 	return func(ctx context.Context) error {
 		var now nativeChoice
 		if found, err := a.reread(ctx, *c, "nativeChoiceOf", &now); !found {

@@ -49,7 +49,7 @@ func (a *Actor) setChecked(ctx context.Context, c control, on bool, aim Aim) (ch
 	if c.Control != nil && aim.Position == nil {
 		plan = planOf(c.element)
 	}
-	a.readBack = readBack{element: c.element, function: "readControl"}
+	a.willRead(c.element, "readControl")
 	err := a.Click(ctx, plan, Click{Aim: aim})
 	if err != nil || aim.Trial {
 		return nil, err

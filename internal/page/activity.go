@@ -8,9 +8,10 @@ import (
 
 // Activity is what a tab does from one moment on.
 type Activity struct {
-	tab    *Tab
-	marked bool // the pages have been told of it
-	before tally
+	tab *Tab
+	// cuesFresh says that the page has forgotten earlier input, as it does at a mark and once it is idle.
+	cuesFresh bool
+	before    tally
 	// expected is the round that Expect has sent.
 	expected *round
 	// Painted makes Settle wait for a rendered frame, in which scroll and resize events fire.
@@ -53,7 +54,7 @@ func (t *Tab) watchRequests() *Activity {
 func (a *Activity) markPages(ctx context.Context) {
 	for _, w := range a.tab.pageWorlds() {
 		w.call(ctx, "function () { "+Watcher+"?.mark() }")
-		a.marked = true
+		a.cuesFresh = true
 	}
 }
 

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"encoding/json"
+	"strconv"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -15,12 +16,21 @@ type Cue string
 
 // The cues. Each must come in the last task of what is being waited for.
 const (
-	noCue       Cue = ""
-	loadCue     Cue = "load"
+	noCue   Cue = ""
+	loadCue Cue = "load"
+	// CallCue is for a round that is sent right behind a call which has acted on the page.
+	CallCue     Cue = "call"
+	MoveCue     Cue = "pointermove"
+	DownCue     Cue = "pointerdown"
+	UpCue       Cue = "pointerup"
 	ClickCue    Cue = "click"
 	InsertedCue Cue = "beforeinput"
+	KeyDownCue  Cue = "keydown"
 	KeyUpCue    Cue = "keyup"
 )
+
+// Nth is the cue's nth coming.
+func (c Cue) Nth(n int) Cue { return c + Cue(" "+strconv.Itoa(n)) }
 
 // round asks each frame's watcher once to answer when it has nothing due.
 type round struct {
@@ -37,24 +47,26 @@ type round struct {
 	void    bool
 }
 
-// Expect sends a round of settling ahead of the activity's first input, which saves a round trip. Settle uses it
+// Expect sends a round of settling ahead of the first input since Watch or Settle, which saves a round trip. Settle uses it
 // where it is given the same questions. The caller cancels it unless the input has made the cue, and has ended with it.
 func (a *Activity) Expect(ctx context.Context, cue Cue, questions ...*Question) (cancel func()) {
-	if len(a.tab.Frames()) == 1 && a.marked {
-		a.expected = a.startRound(ctx, cue, questions)
+	if len(a.tab.Frames()) == 1 && a.cuesFresh {
+		a.expected = a.startRound(ctx, cue, quietWindow, questions)
 	}
 	return func() { a.expected = nil }
 }
 
-func (a *Activity) startRound(ctx context.Context, cue Cue, questions []*Question) *round {
+// Breathe lets the page do what it has due within a short window, between two steps of a gesture. Requests are not waited for.
+func (a *Activity) Breathe(ctx context.Context, window time.Duration) error {
+	r := a.startRound(ctx, noCue, window, nil)
+	return a.tab.await(ctx, func() bool { return r.unanswered == 0 || a.tab.navigating() })
+}
+
+// startRound waits for what is due within the window.
+func (a *Activity) startRound(ctx context.Context, cue Cue, window time.Duration, questions []*Question) *round {
 	t := a.tab
 	r := &round{tab: t, cue: cue, painted: a.Painted}
-	window := read(t.context, func() time.Duration {
-		if r.stirs = r.stirsNow(); cue != noCue {
-			return quietWindow
-		}
-		return time.Until(t.requests.stirredAt.Add(quietWindow))
-	})
+	r.stirs = read(t.context, r.stirsNow)
 	wishes := cdpclient.Params{"windowMs": window.Milliseconds(), "painted": r.painted, "cue": cue}
 	if w := t.rideWorld(questions); w != nil {
 		r.unanswered, r.ride.questions = 1, questions

@@ -48,6 +48,9 @@ func (u *Unsettled) String() string {
 // It then asks the questions, unless the tab is leaving its page.
 func (a *Activity) Settle(ctx context.Context, limit time.Duration, questions ...*Question) (*Unsettled, error) {
 	unsettled, err := a.settleWithin(ctx, limit, questions)
+	if unsettled != nil {
+		a.cuesFresh = false
+	}
 	if err == nil && !a.tab.Navigating() {
 		for _, q := range questions {
 			if !q.frame.Detached() {
@@ -99,9 +102,13 @@ func (a *Activity) settle(ctx context.Context, questions []*Question) (ride, err
 			if err != nil {
 				return ride{}, err
 			}
-			if r = a.startRound(ctx, cue, questions); cue != noCue {
+			window := quietWindow
+			if cue == noCue {
+				window -= read(t.context, func() time.Duration { return time.Since(rs.stirredAt) })
+			} else {
 				earlyRounds++
 			}
+			r = a.startRound(ctx, cue, window, questions)
 		}
 		if err := t.await(ctx, func() bool { return r.disturbed() || r.unanswered == 0 }); err != nil {
 			return ride{}, err

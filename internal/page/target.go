@@ -74,6 +74,13 @@ func (t *Target) start() {
 			tab.readFrameTree(t)
 		}
 	}
+	t.Setup("Network.enable", cdpclient.Params{
+		"maxTotalBufferSize": bodyBufferBytes, "maxResourceBufferSize": oneBodyBytes, "maxPostDataSize": inlinePostedBytes,
+	})
+	if tab != nil {
+		// This comes before the process has any world: Chrome 124 then gives each later one window.orientation.
+		t.setup = append(t.setup, t.emulate(nil, tab.Emulation())...)
+	}
 	// This makes the present document's worlds. A passing tab leaves its blank one at once, so that needs none of our scripts.
 	scriptsFirst := t.Type != TabTarget || tab.kind != Passing || tab.opener != nil
 	if !scriptsFirst {
@@ -86,16 +93,12 @@ func (t *Target) start() {
 	if scriptsFirst {
 		t.Setup("Runtime.enable", nil)
 	}
-	t.Setup("Network.enable", cdpclient.Params{
-		"maxTotalBufferSize": bodyBufferBytes, "maxResourceBufferSize": oneBodyBytes, "maxPostDataSize": inlinePostedBytes,
-	})
 	if tab != nil {
 		children := []string{"iframe", "worker", "service_worker"}
 		if c.options.PauseNewTargets {
 			children = children[:2]
 		}
 		t.Setup("Target.setAutoAttach", autoAttach(children...))
-		t.setup = append(t.setup, t.emulate(nil, tab.Emulation())...)
 	}
 	if tab == nil || tab.kind != Internal {
 		for _, hook := range c.options.OnTarget {

@@ -9,7 +9,7 @@
 
 /** @typedef {{outcome: Outcome, clicks: number, hovered: boolean, stirred?: boolean, lifted?: boolean}} Verdict */
 
-/** @type {{verdict: Verdict, over: boolean, wake: () => void, cleanUp: () => void} | null} */
+/** @type {{verdict: Verdict, over: boolean, heard: Set<string>, wake: () => void, onEvent: () => void, cleanUp: () => void} | null} */
 let gesture = null;
 
 /** A frame that may run no scripts calls no listener and settles no promise. */
@@ -27,13 +27,18 @@ function guardGesture(judge, cleanUp = () => {}) {
   const deaf = !listenersRun();
   /** @type {Verdict} */
   const verdict = { outcome: deaf ? "landed" : "unheard", clicks: 0, hovered: deaf };
-  const own = (gesture = { verdict, over: deaf, wake() {}, cleanUp });
+  const own = (gesture = { verdict, over: deaf, heard: new Set(), wake() {}, onEvent() {}, cleanUp });
   const conclude = () => {
     own.over = true;
     own.wake();
   };
   inputGate.listen(); // document.open removes listeners.
-  inputGate.judge = (event) => judge(event, verdict, conclude);
+  inputGate.judge = (event) => {
+    const passes = judge(event, verdict, conclude);
+    own.heard.add(event.type);
+    own.onEvent();
+    return passes;
+  };
 }
 
 /** Answers within the gesture's last event, and so before any navigation that it starts. */
@@ -41,6 +46,16 @@ function awaitGesture() {
   const own = gesture;
   if (!own || own.over) return own?.verdict;
   return new Promise((resolve) => (own.wake = () => resolve(own.verdict)));
+}
+
+/**
+ * Answers once the gesture has had an event of a type, or has ended.
+ * @param {string} type
+ */
+function awaitGestureEvent(type) {
+  const own = gesture;
+  if (!own || own.over || own.heard.has(type)) return own?.verdict;
+  return new Promise((resolve) => (own.onEvent = () => (own.over || own.heard.has(type)) && resolve(own.verdict)));
 }
 
 function gestureSoFar() {
@@ -52,6 +67,7 @@ function endGesture() {
   if (!gesture) return null;
   gesture.over = gesture.verdict.lifted = true;
   gesture.wake();
+  gesture.onEvent();
   gesture.cleanUp();
   return gesture.verdict;
 }

@@ -83,11 +83,14 @@ function scrollPlace() {
   return { x: Math.round(pane.scrollLeft), y: Math.round(pane.scrollTop), maxX: scrollRoomOf(pane, "x"), maxY: scrollRoomOf(pane, "y") };
 }
 
-/** Resolves after three rendered frames in which nothing has scrolled. */
-async function scrollingEnds() {
+/**
+ * Resolves after three rendered frames in which nothing has scrolled.
+ * @param {boolean} alone No other scroll has come just before, so the browser's word that one is over is enough.
+ */
+async function scrollingEnds(alone) {
   let quiet = 0;
-  const moved = () => (quiet = 0);
-  addEventListener("scroll", moved, true);
+  const hear = (/** @type {Event} */ { type }) => (quiet = type === "scrollend" && alone ? Infinity : 0);
+  for (const type of ["scroll", "scrollend"]) addEventListener(type, hear, true);
   for (let frames = 0; quiet < 3 && frames < 60; quiet++, frames++) await new Promise(requestAnimationFrame);
-  removeEventListener("scroll", moved, true);
+  for (const type of ["scroll", "scrollend"]) removeEventListener(type, hear, true);
 }

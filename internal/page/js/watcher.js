@@ -265,22 +265,23 @@
     also(wake);
   });
 
-  /** The kinds of real input that have come since the mark. @type {Set<string>} */
-  const inputs = new Set();
+  /** How often each kind of real input has come since the mark, or since the page was last idle. @type {Map<string, number>} */
+  const inputs = new Map();
   /** @param {Event} event */
   function noteInput({ isTrusted, type }) {
     if (!isTrusted) return;
-    inputs.add(type);
+    inputs.set(type, (inputs.get(type) ?? 0) + 1);
     for (const wake of sleepers) wake();
   }
   const listenForCues = () => {
-    for (const type of ['click', 'beforeinput', 'keyup', 'load']) apply(addEventListener, global, [type, noteInput, true]);
+    for (const type of ['pointermove', 'pointerdown', 'pointerup', 'click', 'beforeinput', 'keydown', 'keyup', 'load']) apply(addEventListener, global, [type, noteInput, true]);
   };
   listenForCues();
 
   /** @param {string} cue @returns {Promise<boolean>} whether it has come, in the short time that it is worth waiting for */
   async function awaitCue(cue) {
-    const hasCome = () => cue === 'load' ? document.readyState === 'complete' : inputs.has(cue);
+    const [type, nth = 1] = cue.split(' ');
+    const hasCome = () => type === 'call' || (type === 'load' ? document.readyState === 'complete' : (inputs.get(type) ?? 0) >= Number(nth));
     for (const giveUp = now() + 50; !hasCome() && now() < giveUp;) await sleep(giveUp - now());
     if (!hasCome()) return false;
     await nextTask(); // The page's own listeners come after ours.
@@ -316,6 +317,7 @@
       if (before !== messages + windowMessages && now() < deadline) framed = false;
       else if (!busy(deadline) && (framed || !(painted || needsFrame()))) break;
     }
+    inputs.clear();
     if (bodiesBeingRead > 0) return 'reading';
     return windowMessages !== heard && now() < deadline ? 'messaged' : 'idle';
   }
