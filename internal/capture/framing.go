@@ -12,7 +12,11 @@ import (
 // needsNoMeasuring frames a picture of the bare viewport, and reports whether this is one.
 func (s *Shot) needsNoMeasuring() bool {
 	o, device := s.options, s.tab.Emulation().Device
-	if !o.ViewportOnly || !o.Target.IsZero() || o.Clip != nil || o.Tiled || o.Annotate || len(o.Mask)+len(o.Hide) > 0 {
+	if !o.ViewportOnly || !o.Target.IsZero() || o.Clip != nil || o.Annotate || len(o.Mask)+len(o.Hide) > 0 {
+		return false
+	}
+	// Tiles state their height in CSS pixels, which a phone's zoom changes, and a large picture is decoded in bands.
+	if o.Tiled && (device.Mobile || float64(device.Width*device.Height)*device.Ratio*device.Ratio > bandPixels) {
 		return false
 	}
 	s.sheet.View = Rect{Width: float64(device.Width), Height: float64(device.Height)}

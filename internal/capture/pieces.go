@@ -46,7 +46,7 @@ type piece struct {
 // cut takes the picture as tiles. Where one capture makes the one tile, it is passed on as Chrome encoded it.
 func (s *Shot) cut(ctx context.Context, tiler imaging.Tiler) ([]imaging.Tile, imaging.Tiling, error) {
 	whole := image.Rectangle{Max: s.Size()}
-	if !whole.In(image.Rectangle{Max: s.pieceSize(whole.Dx())}) {
+	if s.unconfirmed == nil && !whole.In(image.Rectangle{Max: s.pieceSize(whole.Dx())}) {
 		return tiler.Cut(whole.Max, func(tile *image.NRGBA) error {
 			for band, err := range s.bands(ctx, tile.Rect) {
 				if err != nil {
@@ -57,11 +57,7 @@ func (s *Shot) cut(ctx context.Context, tiler imaging.Tiler) ([]imaging.Tile, im
 			return nil
 		})
 	}
-	call, err := s.shoot(ctx, s.onSheet(whole), Encoding{})
-	if err != nil {
-		return nil, imaging.Tiling{}, err
-	}
-	data, err := pictureOf(ctx, call)
+	data, err := s.onePiece(ctx, s.onSheet(whole), Encoding{})
 	if err != nil {
 		return nil, imaging.Tiling{}, err
 	}

@@ -65,7 +65,7 @@ func (s *Shot) Write(ctx context.Context, w io.Writer, encoding Encoding) error 
 	}
 	s.ready(ctx, whole.Dx()*whole.Dy() <= onePiecePixels || encoding.Format == "webp")
 	if s.method != byScrolling || s.fitsScreen() {
-		data, err := s.onePiece(ctx, encoding)
+		data, err := s.onePiece(ctx, s.region, encoding)
 		if err == nil {
 			_, err = w.Write(data)
 		}
@@ -77,8 +77,8 @@ func (s *Shot) Write(ctx context.Context, w io.Writer, encoding Encoding) error 
 	return imaging.WritePNG(w, whole.Max, s.options.OmitBackground, s.bands(ctx, whole))
 }
 
-func (s *Shot) onePiece(ctx context.Context, encoding Encoding) ([]byte, error) {
-	call, err := s.shoot(ctx, s.region, encoding)
+func (s *Shot) onePiece(ctx context.Context, place Rect, encoding Encoding) ([]byte, error) {
+	call, err := s.shoot(ctx, place, encoding)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (s *Shot) onePiece(ctx context.Context, encoding Encoding) ([]byte, error) 
 		if changed, err := confirm(); err != nil {
 			return nil, err
 		} else if changed {
-			return s.onePiece(ctx, encoding)
+			return s.onePiece(ctx, place, encoding)
 		}
 	}
 	return data, err
