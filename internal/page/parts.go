@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/vera-browser/vera-browser/cdpclient"
 )
 
@@ -25,9 +23,8 @@ func CallInParts[Part any](ctx context.Context, f *Frame, script *Script, functi
 	}
 	mark := fmt.Sprint(callsInParts.Add(1), ":")
 	var undecoded error
-	defer w.session.OnRaw("Runtime.bindingCalled", func(event json.RawMessage) {
-		encoded, marked := strings.CutPrefix(gjson.GetBytes(event, "payload").Str, mark)
-		if marked && undecoded == nil && gjson.GetBytes(event, "name").Str == partBinding {
+	defer onBinding(w.session, partBinding, func(payload string) {
+		if encoded, marked := strings.CutPrefix(payload, mark); marked && undecoded == nil {
 			var part Part
 			if undecoded = json.Unmarshal([]byte(encoded), &part); undecoded == nil {
 				handle(part)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 
@@ -161,5 +162,14 @@ func outcome(ctx context.Context, call *cdpclient.Call) (result, thrown gjson.Re
 	if err != nil {
 		return result, thrown, documentError(err)
 	}
-	return gjson.GetBytes(reply, "result"), gjson.GetBytes(reply, "exceptionDetails.exception"), nil
+	// One pass and no copy: a page's HTML is megabytes.
+	for key, value := range gjson.Parse(unsafe.String(unsafe.SliceData(reply), len(reply))).ForEach { //nolint:gosec // a reply is never written to
+		switch key.Str {
+		case "result":
+			result = value
+		case "exceptionDetails":
+			thrown = value.Get("exception")
+		}
+	}
+	return result, thrown, nil
 }

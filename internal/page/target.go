@@ -2,7 +2,10 @@ package page
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 )
@@ -43,12 +46,17 @@ func (t *Target) Setup(method string, params any) {
 // Bind gives the isolated world of each of the target's documents a function, whose calls reach
 // handle in the reader. Only an OnTarget hook may use it.
 func (t *Target) Bind(name string, handle func(payload string)) {
-	cdpclient.On(t.Session, "Runtime.bindingCalled", func(call *struct{ Name, Payload string }) {
-		if call.Name == name {
-			handle(call.Payload)
+	onBinding(t.Session, name, handle)
+	t.Setup("Runtime.addBinding", cdpclient.Params{"name": name, "executionContextName": worldName})
+}
+
+// onBinding leaves the payloads of other bindings undecoded, since they can be long.
+func onBinding(session *cdpclient.Session, name string, handle func(payload string)) (off func()) {
+	return session.OnRaw("Runtime.bindingCalled", func(call json.RawMessage) {
+		if gjson.GetBytes(call, "name").Str == name {
+			handle(gjson.GetBytes(call, "payload").Str)
 		}
 	})
-	t.Setup("Runtime.addBinding", cdpclient.Params{"name": name, "executionContextName": worldName})
 }
 
 // Bodies are kept in the browser for `network --show`, within these bounds.
