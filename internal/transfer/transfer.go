@@ -38,7 +38,7 @@ type state struct {
 	incoming string // the folder on the browser's disk
 	// readingBack guards reader, and lets one download at a time change how the browser names its files.
 	readingBack sync.Mutex
-	reader reader
+	reader      reader
 
 	mu        sync.Mutex // guards the rest
 	now       Position
