@@ -4,13 +4,18 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
 )
 
+// ownersTurn is how long another client has to set up a popup in its opener's process, which the first to say so sets running.
+const ownersTurn = 250 * time.Millisecond
+
 type targetInfo struct {
 	TargetID, Type, Title, URL, OpenerID, BrowserContextID, Subtype string
+	CanAccessOpener                                                 bool
 }
 
 type targetEvent struct {
@@ -196,10 +201,18 @@ func (c *Context) detached(e *targetEvent) {
 // release lets go of a target that is not ours to hold. A popup waits whatever the event says.
 // One that does not wait is not told to run: in Chrome 123 that would free a popup of its process.
 func (c *Context) release(session *cdpclient.Session, e *targetEvent) {
-	if e.WaitingForDebugger || e.TargetInfo.OpenerID != "" && !c.owns(e.TargetInfo) {
-		session.Go(context.Background(), "Runtime.runIfWaitingForDebugger", nil)
+	othersPopup := e.TargetInfo.OpenerID != "" && !c.owns(e.TargetInfo)
+	letGo := func() {
+		if e.WaitingForDebugger || othersPopup {
+			session.Go(context.Background(), "Runtime.runIfWaitingForDebugger", nil)
+		}
+		c.conn.Browser().Go(context.Background(), "Target.detachFromTarget", cdpclient.Params{"sessionId": session.ID()})
 	}
-	c.conn.Browser().Go(context.Background(), "Target.detachFromTarget", cdpclient.Params{"sessionId": session.ID()})
+	if othersPopup && e.TargetInfo.CanAccessOpener {
+		time.AfterFunc(ownersTurn, letGo)
+	} else {
+		letGo()
+	}
 }
 
 func (t *Tab) crashed() {
