@@ -2,6 +2,7 @@ package actions_test
 
 import (
 	"net/http"
+	"os"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -60,4 +61,38 @@ func TestANewColourSchemeIsAwaitedWhereThePageAnswersIt(t *testing.T) {
 		}
 		holds(t, s, "matchMedia('"+dark+"').matches", true)
 	}
+}
+
+// A session with a route is attached to every page of its browser.
+func TestAnotherSessionsComingAndGoingLeavesTheEmulation(t *testing.T) {
+	t.Parallel()
+	shared, site := actions.Config{BrowserURL: browsertest.Own(t, "0").URL}, browsertest.NewSite(t)
+	phone := actions.OpenInput{
+		URL:       site.Page("/", "<script>atFirst = navigator.maxTouchPoints</script>"),
+		Emulation: actions.Emulation{Viewport: actions.List{"pixel-7"}, ColorScheme: "dark"},
+	}
+	isPhone := func(s *actions.Session) {
+		t.Helper()
+		holds(t, s, "[atFirst, navigator.maxTouchPoints, innerWidth, document.hasFocus(), matchMedia('(prefers-color-scheme: dark)').matches]", []any{5, 5, 412, true, true})
+	}
+	early, routing, late := newSession(t, shared), newSession(t, shared), newSession(t, shared)
+	must(early.Open(t.Context(), phone))(t)
+	must(routing.Open(t.Context(), phone))(t)
+	must(routing.Route(t.Context(), actions.RouteInput{Pattern: "nothing", Abort: true}))(t)
+	must(late.Open(t.Context(), phone))(t)
+	isPhone(routing)
+	isPhone(early)
+	isPhone(late)
+	closeNow(t, routing)
+	must(late.Reload(t.Context(), actions.MoveInput{}))(t)
+	isPhone(early)
+}
+
+func TestAPhoneInOurOwnChromeHasTouchFromTheStart(t *testing.T) {
+	t.Parallel()
+	s := actions.New(actions.Config{Home: t.TempDir(), Chrome: os.Getenv("CHROME")})
+	defer closeNow(t, s)
+	url := browsertest.NewSite(t).Page("/", "<script>atFirst = navigator.maxTouchPoints</script>")
+	must(s.Open(t.Context(), actions.OpenInput{URL: url, Emulation: actions.Emulation{Viewport: actions.List{"pixel-7"}}}))(t)
+	holds(t, s, "atFirst", 5)
 }

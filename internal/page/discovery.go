@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
@@ -51,29 +50,9 @@ func (c *Context) followTargets(ctx context.Context) []*cdpclient.Call {
 	return calls
 }
 
-// The reasons for pausing popups.
-const (
-	forRequests = 1 << iota
-	forIdentity
-)
-
-type popupPause struct {
-	mu      sync.Mutex // guards reasons, and keeps the calls in their order
-	reasons int
-}
-
 // PausePopups does, for popups alone, what Options.PauseNewTargets does, or ends that.
 // In a Chrome of our own it never ends: other contexts may need it, and no other client waits.
-func (c *Context) PausePopups(pause bool) { c.pausePopupsFor(forRequests, pause) }
-
-func (c *Context) pausePopupsFor(reason int, holds bool) {
-	p := State[popupPause](c)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.reasons &^= reason; holds {
-		p.reasons |= reason
-	}
-	pause := p.reasons != 0
+func (c *Context) PausePopups(pause bool) {
 	if c.options.PauseNewTargets || !pause && c.conn.Link().Launched() || c.pausesPopups.Swap(pause) == pause {
 		return
 	}
@@ -206,7 +185,10 @@ func (c *Context) release(session *cdpclient.Session, e *targetEvent) {
 		if e.WaitingForDebugger || othersPopup {
 			session.Go(context.Background(), "Runtime.runIfWaitingForDebugger", nil)
 		}
-		c.conn.Browser().Go(context.Background(), "Target.detachFromTarget", cdpclient.Params{"sessionId": session.ID()})
+		// A page keeps the idle session: in Chrome 123 any session's end turns off its touch emulation.
+		if e.TargetInfo.Type != "page" {
+			c.conn.Browser().Go(context.Background(), "Target.detachFromTarget", cdpclient.Params{"sessionId": session.ID()})
+		}
 	}
 	if othersPopup && e.TargetInfo.CanAccessOpener {
 		time.AfterFunc(ownersTurn, letGo)

@@ -127,9 +127,8 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 	}
 	if previous == nil || old.identity() != next.identity() {
 		send("Network.setUserAgentOverride", t.Context.userAgent(next))
-		if t.Type == TabTarget && t.Tab.kind == Listed {
-			// A shared browser's other clients pay for the pause, so there it takes an identity that was asked for.
-			t.Context.pausePopupsFor(forIdentity, t.Context.conn.Link().Launched() || next.identity() != Emulation{}.withDefaults().identity())
+		if t.Type == TabTarget && t.Tab.kind == Listed && t.Context.conn.Link().Launched() {
+			t.Context.PausePopups(true) // So that their first request has it too. In a shared browser, other clients would pay for that.
 		}
 	}
 	if old.Offline != next.Offline {
@@ -139,7 +138,7 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 		return calls
 	}
 	if old.Device.Mobile != device.Mobile {
-		send("Emulation.setTouchEmulationEnabled", emulation.NewSetTouchEmulationEnabledArgs(device.Mobile).SetMaxTouchPoints(5))
+		calls = append(calls, t.emulateTouch(device.Mobile))
 	}
 	if old.ColorScheme != next.ColorScheme || old.ReducedMotion != next.ReducedMotion {
 		motion := "no-preference"
@@ -187,9 +186,17 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 	return calls
 }
 
+func (t *Target) emulateTouch(on bool) *cdpclient.Call {
+	return t.Session.Go(context.Background(), "Emulation.setTouchEmulationEnabled", emulation.NewSetTouchEmulationEnabledArgs(on).SetMaxTouchPoints(5))
+}
+
 // keepFocused makes a tab act as the front one, which alone would get focus events and animation frames.
 // A popup gets this only when it is first used: on its way to another process, the call crashes that process.
+// It also puts touch back, which Chrome 123 turns off when a client that was attached to the page leaves.
 func (t *Tab) keepFocused() {
+	if t.Emulation().Device.Mobile {
+		t.Target().emulateTouch(true)
+	}
 	t.focused.Do(func() {
 		t.Session().Go(context.Background(), "Emulation.setFocusEmulationEnabled", emulation.NewSetFocusEmulationEnabledArgs(true))
 	})
