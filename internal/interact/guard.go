@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/locate"
 	"github.com/vera-browser/vera-browser/internal/page"
 )
@@ -80,6 +81,10 @@ func (a *Actor) deliver(ctx context.Context, how delivery, send func() error) (v
 	ended := a.dropGuards()
 	v := verdict{Outcome: landed}
 	err = awaited.Wait(staying, &v)
+	// Chrome 123 can lose the promise while a popup holds the page paused. The guard's end has the same verdict.
+	if _, lost := errors.AsType[*cdpclient.ProtocolError](err); lost && len(ended) > 0 && ended[0] != nil {
+		err = ended[0].Wait(staying, &v)
+	}
 	for i := 1; i < len(ended) && err == nil && v.Outcome == unheard; i++ {
 		if ended[i] != nil {
 			err = ended[i].Wait(staying, &v)
