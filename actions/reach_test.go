@@ -283,6 +283,20 @@ func TestTheFirstRequestOfAPassingTabWaitsForItsSettings(t *testing.T) {
 	})
 }
 
+// Turning interception off just as a request is about to pause makes Chrome 124 lose that request.
+func TestNoRequestIsLostWhenTheLastRouteGoes(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, actions.Config{})
+	w.open(w.URL + "/sink")
+	evalJSON(t, w.s, `void (window.asking = Promise.all(Array.from({length: 6}, async () => { while (!window.enough) await (await fetch('/go?/sink')).text() })))`)
+	for range 15 {
+		must(w.s.Route(t.Context(), actions.RouteInput{Pattern: "**/never", Abort: true}))(t)
+		evalJSON(t, w.s, `(await fetch('/sink')).text()`)
+		must(w.s.Unroute(t.Context(), actions.UnrouteInput{}))(t)
+	}
+	holds(t, w.s, `(window.enough = true, asking.then(all => all.length))`, 6)
+}
+
 func TestAPassingTabKeepsItsHeaderToItself(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, actions.Config{})

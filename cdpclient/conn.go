@@ -58,6 +58,8 @@ type Conn struct {
 	wake    chan struct{}
 	done    chan struct{}
 	running sync.WaitGroup
+	// gathering keeps the writer from taking the first of some calls before the last is queued.
+	gathering sync.Mutex
 
 	mu       sync.Mutex // guards the rest, and each Session's handlers and err
 	lastID   uint64
@@ -128,6 +130,13 @@ func (c *Conn) broke(cause error) {
 	_ = c.wire.close()
 }
 
+// Together lets the few small calls that queue makes leave in one write. queue must not wait for a reply.
+func (c *Conn) Together(queue func()) {
+	c.gathering.Lock()
+	defer c.gathering.Unlock()
+	queue()
+}
+
 // writeLoop sends calls in order, so that no caller blocks on a frozen browser's full socket.
 func (c *Conn) writeLoop() {
 	for {
@@ -136,10 +145,12 @@ func (c *Conn) writeLoop() {
 			return
 		case <-c.wake:
 		}
-		c.mu.Lock()
-		calls := c.unsent
-		c.unsent = nil
-		c.mu.Unlock()
+		var calls []*Call
+		c.Together(func() {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			calls, c.unsent = c.unsent, nil
+		})
 		for len(calls) > 0 {
 			var messages [][]byte
 			messages, calls = c.nextBatch(calls)

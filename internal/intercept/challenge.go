@@ -42,7 +42,6 @@ func (f *fence) authenticate(target *page.Target, asked *challenge) {
 		credentials = f.loginFor(target.Tab, asked.AuthChallenge.Origin).Credentials
 	case f.proxy != nil:
 		credentials = f.proxy.Credentials
-		defer f.markPrimed(target)
 	case upstream != nil && upstream.Server != nil:
 		credentials = upstream.Server.User
 	}
@@ -55,7 +54,12 @@ func (f *fence) authenticate(target *page.Target, asked *challenge) {
 		f.gate.Blame(asked.Request.URL, fault.New(fault.Navigation, "the proxy %s wants other credentials (407)", asked.AuthChallenge.Origin).
 			WithHint("give them as --proxy http://USER:PASSWORD@HOST:PORT"))
 	}
-	f.answerChallenge(target, asked, response)
+	target.Session.Conn().Together(func() {
+		if f.answerChallenge(target, asked, response); asked.AuthChallenge.Source == "Proxy" && f.proxy != nil {
+			// A tab's first request is its only one, and cannot come to a redirect before the browser has read both calls.
+			f.markPrimed(target, target.Type == page.TabTarget && target.Tab.Opener() == nil && target.Tab.Main().Document() == 0)
+		}
+	})
 }
 
 func (f *fence) answerChallenge(target *page.Target, asked *challenge, response cdpclient.Params) {

@@ -101,7 +101,7 @@ func (f *fence) follow(target *page.Target) {
 	}
 	primed := f.proxy != nil && f.proxy.Primed()
 	target.RequestsAwaitSetup = f.proxy != nil && !primed // Its first request is paused anyway, for the password.
-	f.intercept(target, primed)
+	f.intercept(target, primed, false)
 }
 
 // refresh brings all targets up to date. Later calls to them queue behind it.
@@ -113,15 +113,15 @@ func (r *Reach) refresh() {
 	f.targetsMu.Lock()
 	defer f.targetsMu.Unlock()
 	for target, known := range f.targets {
-		f.intercept(target, known.primed && f.proxy.Primed())
+		f.intercept(target, known.primed && f.proxy.Primed(), false)
 	}
 }
 
 // markPrimed is for one target at a time: another may be in the middle of its own challenge.
-func (f *fence) markPrimed(target *page.Target) {
+func (f *fence) markPrimed(target *page.Target, quiet bool) {
 	f.targetsMu.Lock()
 	defer f.targetsMu.Unlock()
-	f.intercept(target, true)
+	f.intercept(target, true, quiet)
 }
 
 func (f *fence) markOwnTLS(address string) {
@@ -131,7 +131,8 @@ func (f *fence) markOwnTLS(address string) {
 }
 
 // intercept is refused by dedicated workers, whose requests pause in their page's session.
-func (f *fence) intercept(target *page.Target, primed bool) {
+// quiet says that no request of the target's can be about to pause.
+func (f *fence) intercept(target *page.Target, primed, quiet bool) {
 	previous, routed := f.targets[target], len(f.Routes()) > 0
 	next := interception{patterns: []pattern{{URLPattern: "*"}}, uncached: routed, primed: primed}
 	if primed && !routed && !showsPrompts(target) {
@@ -141,14 +142,32 @@ func (f *fence) intercept(target *page.Target, primed bool) {
 	f.targets[target] = next
 	switch {
 	case slices.Equal(previous.patterns, next.patterns):
-	case len(next.patterns) == 0:
+	case len(next.patterns) == 0 && quiet:
 		target.Session.Go(f.life, "Fetch.disable", nil)
+	case len(next.patterns) == 0:
+		f.stopIntercepting(target)
 	default:
 		target.Session.Go(f.life, "Fetch.enable", cdpclient.Params{"patterns": next.patterns, "handleAuthRequests": true})
 	}
 	if previous.uncached != next.uncached { // What a page takes from its memory cache is never paused.
 		target.Session.Go(f.life, "Network.setCacheDisabled", cdpclient.Params{"cacheDisabled": next.uncached})
 	}
+}
+
+// stopIntercepting takes two steps. Chrome 124 looks up a request's cookies before it pauses it, and loses the request for good
+// where Fetch is turned off meanwhile. So first nothing more is paused, and a look-up of our own outlasts those under way.
+func (f *fence) stopIntercepting(target *page.Target) {
+	const nowhere = "http://vera-browser.invalid/"
+	target.Session.Go(f.life, "Fetch.enable", cdpclient.Params{"patterns": []pattern{{URLPattern: nowhere}}})
+	lookup := target.Session.Go(f.life, "Network.getCookies", cdpclient.Params{"urls": []string{nowhere}})
+	go func() {
+		<-lookup.Done()
+		f.targetsMu.Lock()
+		defer f.targetsMu.Unlock()
+		if len(f.targets[target].patterns) == 0 {
+			target.Session.Go(f.life, "Fetch.disable", nil)
+		}
+	}()
 }
 
 // neededBehindProxy is usually nothing. With Fetch on, even a request that matches no pattern

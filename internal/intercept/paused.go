@@ -130,7 +130,7 @@ func (f *fence) judge(ctx context.Context, p *paused) {
 		}
 		primed := p.isDocument() && f.proxy != nil && f.proxy.Primed()
 		if f.resume(ctx, p, "Fetch.continueRequest", params); primed {
-			f.markPrimed(p.target)
+			f.markPrimed(p.target, false)
 		}
 	}
 }
