@@ -10,6 +10,12 @@ import (
 	"github.com/vera-browser/vera-browser/internal/browsertest"
 )
 
+func TestAPageThatWouldCloseItsTabCanBeRead(t *testing.T) {
+	t.Parallel()
+	url := browsertest.NewSite(t).Page("/", `<p>Signed in<script>close()</script>`)
+	mentions(t, must(newSession(t).Text(t.Context(), actions.TextInput{Visit: actions.Visit{URL: url}}))(t).String(), "Signed in")
+}
+
 func TestHistoryAndStatus(t *testing.T) {
 	t.Parallel()
 	s, site := openPage(t, "<title>One</title><iframe srcdoc='<p>Framed'></iframe>")

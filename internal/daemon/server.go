@@ -32,6 +32,7 @@ type server struct {
 	origin     string
 	interpret  Interpreter
 	listener   *net.UnixListener
+	vacate     func() // lets another process have the place
 	idle       *time.Timer
 	idleFor    time.Duration
 	operations map[string]*actions.Operation
@@ -55,7 +56,13 @@ func serve(ctx context.Context, place Place, interpret Interpreter, ready func()
 	if ours, err := lock.TryLock(); err != nil || !ours {
 		return err
 	}
-	defer func() { _ = lock.Close() }()
+	vacate := sync.OnceFunc(func() {
+		if info, err := os.Stat(place.file(".log")); err == nil && info.Size() == 0 {
+			_ = os.Remove(place.file(".log"))
+		}
+		_ = lock.Close()
+	})
+	defer vacate()
 	_ = os.Remove(place.socket())
 	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: place.socket(), Net: "unix"})
 	if err != nil {
@@ -69,7 +76,7 @@ func serve(ctx context.Context, place Place, interpret Interpreter, ready func()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s := &server{place: place, build: buildID(), listener: listener, idleFor: idleFor, idle: time.AfterFunc(firstCallLimit, cancel)}
-	s.origin, s.interpret = shortcut.Origin(), interpret
+	s.origin, s.interpret, s.vacate = shortcut.Origin(), interpret, vacate
 	s.operations = map[string]*actions.Operation{}
 	for _, op := range actions.Catalog() {
 		s.operations[op.Name] = op
@@ -90,9 +97,6 @@ func serve(ctx context.Context, place Place, interpret Interpreter, ready func()
 	}
 	cancel()
 	connections.Wait()
-	if info, err := os.Stat(place.file(".log")); err == nil && info.Size() == 0 {
-		_ = os.Remove(place.file(".log"))
-	}
 	if s.session == nil {
 		return nil
 	}
@@ -214,6 +218,7 @@ func (s *server) leave() {
 	if !s.session.Running() {
 		if s.calls == 0 {
 			s.end()
+			s.vacate() // Nothing is left to save, and an open may follow at once.
 		}
 		return
 	}

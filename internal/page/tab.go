@@ -94,11 +94,6 @@ func (t *Tab) ID() string {
 // Kind says who sees the tab.
 func (t *Tab) Kind() Kind { return t.kind }
 
-// Suits reports whether an unused tab can stand in for a new one, once it has the emulation.
-func (t *Tab) Suits(kind Kind, emulation Emulation) bool {
-	return t.kind == kind && (!t.startsEmpty() || t.Emulation().Device == emulation.withDefaults().Device)
-}
-
 // Context returns the tab's context.
 func (t *Tab) Context() *Context { return t.context }
 

@@ -95,7 +95,11 @@ func (t *Target) start() {
 		t.Setup("Runtime.enable", nil)
 	}
 	if t.Type != WorkerTarget {
-		t.Setup("Page.addScriptToEvaluateOnNewDocument", cdpclient.Params{"source": announcerSource + watcherSource, "runImmediately": tab.opener != nil})
+		source := announcerSource + watcherSource
+		if t.Type == TabTarget && tab.startsEmpty() {
+			source += staySource
+		}
+		t.Setup("Page.addScriptToEvaluateOnNewDocument", cdpclient.Params{"source": source, "runImmediately": tab.opener != nil})
 		t.Setup("Page.addScriptToEvaluateOnNewDocument", cdpclient.Params{"source": "", "worldName": worldName})
 	}
 	if scriptsFirst {
