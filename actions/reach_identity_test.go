@@ -36,8 +36,8 @@ func (w *world) popupsAreLikeTheirOpener(origin string, emulation actions.Emulat
 		<a id=apart onclick="window.open('%[1]s/sink?apart', '', 'noopener')">Apart</a> <a id=middle href=%[1]s/sink?middle>Middle</a>`, origin))}))(w.t)
 	want := w.identityAt("frame")
 	ways := map[string]string{"link": "left", "script": "left", "apart": "left"}
-	if w.mode == "agent" {
-		ways["middle"] = "middle" // A whole Chrome never pauses that tab, so only the proxy can help.
+	if strings.HasPrefix(origin, "http:") {
+		ways["middle"] = "middle" // Behind the proxy a whole Chrome never pauses that tab, and the proxy cannot mend TLS.
 	}
 	for way, button := range ways {
 		must(w.s.Click(w.t.Context(), actions.ClickInput{Target: "#" + way, Clicking: actions.Clicking{Button: button}}))(w.t)

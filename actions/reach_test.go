@@ -283,6 +283,19 @@ func TestTheFirstRequestOfAPassingTabWaitsForItsSettings(t *testing.T) {
 	})
 }
 
+func TestATabOpenedByAMiddleClickKeepsToTheRules(t *testing.T) {
+	inBothModes(t, func(t *testing.T, w *world) {
+		w.open(w.Page("/links", fmt.Sprintf(`<a id=real href=%[1]s/sink?real>Real</a> <a id=hop href=/go?%[1]s/sink?hop>Hop</a> <a id=own href=/sink?own>Own</a>
+			<button onclick="Object.assign(document.createElement('a'), {href: '%[1]s/sink?imitated'}).dispatchEvent(new MouseEvent('click', {ctrlKey: true}))">Go</button>`, w.private)))
+		clickOn(t, w.s, "button")
+		for _, link := range []string{"#real", "#hop", "#own"} {
+			must(w.s.Click(t.Context(), actions.ClickInput{Target: link, Clicking: actions.Clicking{Button: "middle"}}))(t)
+		}
+		w.request("own")
+		w.sank("own")
+	})
+}
+
 // Turning interception off just as a request is about to pause makes Chrome 124 lose that request.
 func TestNoRequestIsLostWhenTheLastRouteGoes(t *testing.T) {
 	t.Parallel()

@@ -68,8 +68,10 @@ func (f *fence) answerChallenge(target *page.Target, asked *challenge, response 
 
 // showsPrompts reports whether the browser is a whole Chrome. Unlike the headless shell, it leaves a
 // challenged request at a login prompt that nobody sees, unless that request was paused.
-func showsPrompts(target *page.Target) bool {
-	return !strings.HasPrefix(target.Context.Product(), "Headless")
+func showsPrompts(target *page.Target) bool { return isWholeChrome(target.Context) }
+
+func isWholeChrome(browser *page.Context) bool {
+	return !strings.HasPrefix(browser.Product(), "Headless")
 }
 
 // showResponse lets a document's response go on. A whole Chrome hides a 401 page behind its prompt
@@ -80,7 +82,7 @@ func (f *fence) showResponse(ctx context.Context, p *paused) {
 		return
 	}
 	var reply struct{ Body string } // Fetch always gives it in base64.
-	if err := p.target.Session.Go(ctx, "Fetch.getResponseBody", cdpclient.Params{"requestId": p.RequestID}).Wait(ctx, &reply); err != nil {
+	if err := p.session.Go(ctx, "Fetch.getResponseBody", cdpclient.Params{"requestId": p.RequestID}).Wait(ctx, &reply); err != nil {
 		f.fail(ctx, p, err)
 		return
 	}

@@ -25,6 +25,8 @@ type fence struct {
 	ownTLS atomic.Bool
 	// challenged are the requests that were given credentials, which get no second try.
 	challenged recent
+	// judged are the documents' requests that their own targets have paused.
+	judged recent
 	// permitted are the localhost origins that may ask for private addresses.
 	permitted recent
 	// posting holds, by id, the session of each open request for localhost that has a body.
@@ -68,6 +70,10 @@ func (f *fence) open(ctx context.Context, conn *cdpclient.Conn, options page.Opt
 	}
 	if f.proxy != nil {
 		f.proxy.SetDisguise(func(sent func(string) string) http.Header { return browserContext.Disguise(nil, sent) })
+	} else if isWholeChrome(browserContext) {
+		if err := f.catchStrays(ctx, conn.Browser()); err != nil {
+			return nil, err
+		}
 	}
 	return first(browserContext)
 }
@@ -85,7 +91,9 @@ func (f *fence) close() {
 // follow runs in the reader, before the target does.
 func (f *fence) follow(target *page.Target) {
 	cdpclient.On(target.Session, "Fetch.requestPaused", func(request *paused) {
-		request.target = target
+		if request.target, request.session = target, target.Session; request.isDocument() && request.NetworkID != "" {
+			f.judged.add(request.NetworkID)
+		}
 		go f.decide(f.life, request)
 	})
 	cdpclient.On(target.Session, "Fetch.authRequired", func(asked *challenge) { f.meetChallenge(target, asked) })

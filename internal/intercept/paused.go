@@ -28,6 +28,8 @@ type paused struct {
 	ResponseHeaders     []field
 
 	target *page.Target
+	// session has paused it. That is the target's own, but for a stray.
+	session *cdpclient.Session
 }
 
 type field struct {
@@ -142,7 +144,7 @@ func (f *fence) proceed(ctx context.Context, p *paused) {
 // resume answers, and fails the request where the browser will not have the answer, lest it hang.
 func (f *fence) resume(ctx context.Context, p *paused, method string, params cdpclient.Params) {
 	params["requestId"] = p.RequestID
-	err := p.target.Session.Go(ctx, method, params).Wait(ctx, nil)
+	err := p.session.Go(ctx, method, params).Wait(ctx, nil)
 	// An unknown id is a request that the page has given up.
 	if refusal, refused := errors.AsType[*cdpclient.ProtocolError](err); refused && !strings.Contains(refusal.Message, "InterceptionId") {
 		f.fail(ctx, p, fault.New(fault.Navigation, "the browser refused our answer to the request: %s", refusal.Message))
@@ -170,5 +172,5 @@ func (f *fence) fail(ctx context.Context, p *paused, cause error) {
 }
 
 func (p *paused) abort(ctx context.Context, reason string) {
-	p.target.Session.Go(ctx, "Fetch.failRequest", cdpclient.Params{"requestId": p.RequestID, "errorReason": reason})
+	p.session.Go(ctx, "Fetch.failRequest", cdpclient.Params{"requestId": p.RequestID, "errorReason": reason})
 }

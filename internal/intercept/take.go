@@ -109,11 +109,11 @@ func (f *fence) handOver(ctx context.Context, p *paused) {
 		return
 	}
 	var reply struct{ Stream string }
-	if err := p.target.Session.Go(ctx, "Fetch.takeResponseBodyAsStream", cdpclient.Params{"requestId": p.RequestID}).Wait(ctx, &reply); err != nil {
+	if err := p.session.Go(ctx, "Fetch.takeResponseBodyAsStream", cdpclient.Params{"requestId": p.RequestID}).Wait(ctx, &reply); err != nil {
 		f.fail(ctx, p, err)
 		return
 	}
-	response.Body = p.target.Session.Stream(ctx, reply.Stream)
+	response.Body = p.session.Stream(ctx, reply.Stream)
 	if !p.give(response) {
 		p.abort(ctx, "Aborted")
 	}
