@@ -13,7 +13,7 @@ import (
 const statusTimeout = 2 * time.Second
 
 // StatusInput is the input of Status.
-type StatusInput struct{}
+type StatusInput struct{ Common }
 
 // StatusResult describes a session.
 type StatusResult struct {
@@ -97,7 +97,7 @@ func status(ctx context.Context, c *call, _ *StatusInput) (StatusResult, error) 
 }
 
 // CloseInput is the input of the close operation.
-type CloseInput struct{}
+type CloseInput struct{ Common }
 
 // CloseResult says whether there was a session to close.
 type CloseResult struct {
