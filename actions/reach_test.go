@@ -283,6 +283,19 @@ func TestTheFirstRequestOfAPassingTabWaitsForItsSettings(t *testing.T) {
 	})
 }
 
+// Such a page gets another process, which would miss the settings that the first has yet to take.
+func TestAnIsolatedFirstPageHasItsSettingsFromItsFirstScript(t *testing.T) {
+	inBothModes(t, func(t *testing.T, w *world) {
+		url := w.Handle("/isolated", func(rw http.ResponseWriter, r *http.Request) {
+			rw.Header().Set("Cross-Origin-Opener-Policy", "same-origin")
+			rw.Header().Set("Cross-Origin-Embedder-Policy", "require-corp")
+			browsertest.Reply(0, "text/html", `<script>const early = matchMedia('(prefers-color-scheme: dark)').matches; setTimeout(() => window.late = early, 100)</script>`)(rw, r)
+		})
+		visit := actions.Visit{URL: url, Emulation: actions.Emulation{ColorScheme: "dark"}}
+		mentions(t, must(w.s.Eval(t.Context(), actions.EvalInput{Visit: visit, Script: "window.late"}))(t).String(), "true")
+	})
+}
+
 func TestATabOpenedByAMiddleClickKeepsToTheRules(t *testing.T) {
 	inBothModes(t, func(t *testing.T, w *world) {
 		w.open(w.Page("/links", fmt.Sprintf(`<a id=real href=%[1]s/sink?real>Real</a> <a id=hop href=/go?%[1]s/sink?hop>Hop</a> <a id=own href=/sink?own>Own</a>

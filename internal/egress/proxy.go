@@ -43,6 +43,7 @@ type Proxy struct {
 	authorization []byte
 	markReached   func()
 	primed        atomic.Bool
+	held          atomic.Pointer[chan struct{}] // closed once responses may pass
 	onUnprimed    func()
 	disguise      atomic.Pointer[Disguise]
 	stop          context.CancelFunc
@@ -88,6 +89,13 @@ func (p *Proxy) Addr() net.Addr { return p.listener.Addr() }
 // Primed reports whether the browser has the password, which it then sends unasked.
 func (p *Proxy) Primed() bool { return p.primed.Load() }
 
+// HoldFirstResponses keeps all that servers send from the browser until release is called.
+// It does so once, and only where no request has passed yet, so that the browser has nothing in its cache.
+func (p *Proxy) HoldFirstResponses() (release func(), holds bool) {
+	held := make(chan struct{})
+	return func() { close(held) }, !p.Primed() && p.held.CompareAndSwap(nil, &held)
+}
+
 // Disguise returns the headers that a plain request is to have in place of their namesakes.
 type Disguise func(sent func(name string) string) http.Header
 
@@ -105,7 +113,7 @@ func (p *Proxy) serve(ctx context.Context, conn net.Conn) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	context.AfterFunc(ctx, func() { _ = conn.Close() })
-	c := &client{gate: p.gate, conn: conn, in: bufio.NewReader(conn)}
+	c := &client{gate: p.gate, held: &p.held, conn: conn, in: bufio.NewReader(conn)}
 	defer c.dropServer()
 	for {
 		request, err := readHead(c.in)

@@ -24,6 +24,7 @@ const (
 // ends when that does, so the browser's own rules for reuse and retries apply unchanged.
 type client struct {
 	gate   *Gate
+	held   *atomic.Pointer[chan struct{}]
 	conn   net.Conn
 	in     *bufio.Reader
 	server *server
@@ -164,6 +165,12 @@ func (c *client) dropServer() {
 func (c *client) relayResponses(ctx context.Context, from *server) {
 	defer close(from.done)
 	defer context.AfterFunc(ctx, func() { _ = from.Close() })()
+	if held := c.held.Load(); held != nil {
+		select {
+		case <-*held:
+		case <-ctx.Done():
+		}
+	}
 	err := c.copyResponses(from)
 	_ = from.Close()
 	if from.dropped.Load() {

@@ -18,23 +18,7 @@ type challenge struct {
 	AuthChallenge struct{ Source, Origin string }
 }
 
-// meetChallenge runs in the reader.
-func (f *fence) meetChallenge(target *page.Target, asked *challenge) {
-	first := f.first.Load()
-	if f.proxy == nil || f.proxy.Primed() || first == nil {
-		f.authenticate(target, asked)
-		return
-	}
-	go func() {
-		if err := first.AwaitSetup(f.life); err != nil && first == target.Tab {
-			f.answerChallenge(target, asked, cdpclient.Params{"response": "CancelAuth"})
-		} else {
-			f.authenticate(target, asked)
-		}
-	}()
-}
-
-// authenticate answers a challenge. With no credentials, or wrong ones, the page gets the server's 401.
+// authenticate runs in the reader. With no credentials, or wrong ones, the page gets the server's 401.
 func (f *fence) authenticate(target *page.Target, asked *challenge) {
 	var credentials *url.Userinfo
 	switch upstream := f.config.Upstream; {
@@ -55,15 +39,12 @@ func (f *fence) authenticate(target *page.Target, asked *challenge) {
 			WithHint("give them as --proxy http://USER:PASSWORD@HOST:PORT"))
 	}
 	target.Session.Conn().Together(func() {
-		if f.answerChallenge(target, asked, response); asked.AuthChallenge.Source == "Proxy" && f.proxy != nil {
+		target.Session.Go(f.life, "Fetch.continueWithAuth", cdpclient.Params{"requestId": asked.RequestID, "authChallengeResponse": response})
+		if asked.AuthChallenge.Source == "Proxy" && f.proxy != nil {
 			// A tab's first request is its only one, and cannot come to a redirect before the browser has read both calls.
 			f.markPrimed(target, target.Type == page.TabTarget && target.Tab.Opener() == nil && target.Tab.Main().Document() == 0)
 		}
 	})
-}
-
-func (f *fence) answerChallenge(target *page.Target, asked *challenge, response cdpclient.Params) {
-	target.Session.Go(f.life, "Fetch.continueWithAuth", cdpclient.Params{"requestId": asked.RequestID, "authChallengeResponse": response})
 }
 
 // showsPrompts reports whether the browser is a whole Chrome. Unlike the headless shell, it leaves a

@@ -32,9 +32,6 @@ type fence struct {
 	// posting holds, by id, the session of each open request for localhost that has a body.
 	posting sync.Map
 
-	// first is the context's first tab. No password is given before it is set up, so its request may go as far as the proxy's challenge.
-	first atomic.Pointer[page.Tab]
-
 	targetsMu sync.Mutex // guards targets
 	targets   map[*page.Target]interception
 }
@@ -96,8 +93,7 @@ func (f *fence) follow(target *page.Target) {
 		}
 		go f.decide(f.life, request)
 	})
-	cdpclient.On(target.Session, "Fetch.authRequired", func(asked *challenge) { f.meetChallenge(target, asked) })
-	f.first.CompareAndSwap(nil, target.Tab)
+	cdpclient.On(target.Session, "Fetch.authRequired", func(asked *challenge) { f.authenticate(target, asked) })
 	f.followAskers(target)
 	f.fenceInPage(target)
 	f.targetsMu.Lock()

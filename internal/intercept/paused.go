@@ -89,8 +89,7 @@ func (f *fence) decide(ctx context.Context, p *paused) {
 // judge answers a request that has not left yet.
 func (f *fence) judge(ctx context.Context, p *paused) {
 	route := f.routeFor(p.routedMethod(), p.Request.URL)
-	heldAtChallenge := route == nil && p.target.Tab == f.first.Load()
-	if p.target.RequestsAwaitSetup && p.target.Type == page.TabTarget && p.isDocument() && !heldAtChallenge {
+	if p.target.RequestsAwaitSetup && p.target.Type == page.TabTarget && p.isDocument() && (route != nil || !f.holdResponseFor(ctx, p.target.Tab)) {
 		if err := p.target.Tab.AwaitSetup(ctx); err != nil {
 			f.fail(ctx, p, err)
 			return
@@ -135,6 +134,22 @@ func (f *fence) judge(ctx context.Context, p *paused) {
 			f.markPrimed(p.target, false)
 		}
 	}
+}
+
+// holdResponseFor lets the server work on a context's first request while the renderer starts, and has only the response
+// wait for the tab's set-up. It reports false where the request itself must wait, as for settings that the browser may refuse.
+func (f *fence) holdResponseFor(ctx context.Context, tab *page.Tab) bool {
+	if e := tab.Emulation(); e.Locale != "" || e.Timezone != "" || e.UserAgent != "" {
+		return false
+	}
+	release, holds := f.proxy.HoldFirstResponses()
+	if holds {
+		go func() {
+			defer release()
+			_ = tab.AwaitSetup(ctx) // The navigation reports a failure.
+		}()
+	}
+	return holds
 }
 
 func (f *fence) proceed(ctx context.Context, p *paused) {

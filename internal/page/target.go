@@ -31,7 +31,7 @@ type Target struct {
 	URL string
 	// Tab is nil for a service worker under PauseNewTargets.
 	Tab *Tab
-	// RequestsAwaitSetup is an OnTarget hook's promise to hold a tab's first request until Tab.AwaitSetup has succeeded.
+	// RequestsAwaitSetup is an OnTarget hook's promise to keep a tab's first document from loading until Tab.AwaitSetup has returned.
 	RequestsAwaitSetup bool
 
 	setup []*cdpclient.Call
