@@ -2,25 +2,17 @@ package actions_test
 
 import (
 	"fmt"
-	"net/http"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/vera-browser/vera-browser/actions"
-	"github.com/vera-browser/vera-browser/internal/browsertest"
 )
 
 // identityAt waits for the request with that query, and returns who it said it was.
 func (w *world) identityAt(query string) string {
 	w.t.Helper()
-	var seen *http.Request
-	browsertest.Eventually(w.t, "a request for "+query, func() bool {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		seen = w.seen[query]
-		return seen != nil
-	})
+	seen := w.request(query)
 	var identity []string
 	for _, name := range []string{"User-Agent", "Accept-Language", "Sec-Ch-Ua", "Sec-Ch-Ua-Mobile", "Sec-Ch-Ua-Platform"} {
 		identity = append(identity, seen.Header.Get(name))

@@ -9,7 +9,6 @@ import (
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/input"
 	"github.com/vera-browser/vera-browser/internal/locate"
-	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/target"
 )
 
@@ -66,7 +65,7 @@ func (a *Actor) Drag(ctx context.Context, from, to target.Plan, aim Aim, drop *i
 		return err
 	}
 	var v verdict
-	if err := a.takeQuestion(a.readBack.subject).Ask(ctx).Wait(ctx, &v); err != nil && !errors.Is(err, page.ErrDocumentGone) {
+	if err := a.readFrame(ctx, &v); err != nil {
 		return err
 	}
 	if v.Outcome == refused {
@@ -80,8 +79,7 @@ func (a *Actor) Drag(ctx context.Context, from, to target.Plan, aim Aim, drop *i
 
 // carry moves the mouse, and lets the page answer.
 func (a *Actor) carry(ctx context.Context, to input.Point) error {
-	a.Device.Move(ctx, to)
-	if err := a.Device.Flush(ctx); err != nil {
+	if err := a.Device.Glide(ctx, to, 1); err != nil {
 		return err
 	}
 	return a.Witness.Breathe(ctx, dragBreath)

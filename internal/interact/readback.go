@@ -62,6 +62,14 @@ func (a *Actor) takeQuestion(s subject) *page.Question {
 	return question
 }
 
+// readFrame decodes what willRead has named of a frame. Where the document has gone, out stays as it is.
+func (a *Actor) readFrame(ctx context.Context, out any) error {
+	if err := a.takeQuestion(a.readBack.subject).Ask(ctx).Wait(ctx, out); !errors.Is(err, page.ErrDocumentGone) {
+		return err
+	}
+	return nil
+}
+
 // reread calls a page function on a control after the page has reacted, or on the twin that has taken its place.
 // It reports false, with a note, where the control has gone, as when a choice loads another page.
 func (a *Actor) reread(ctx context.Context, c control, function string, out any) (found bool, err error) {

@@ -69,7 +69,7 @@ func (a *Actor) Scroll(ctx context.Context, plan target.Plan, how Scroll) (Place
 		return place, err
 	}
 	// A feed has grown by now, and a page that snaps has snapped.
-	if err := a.takeQuestion(a.readBack.subject).Ask(ctx).Wait(ctx, &place); err != nil && !errors.Is(err, page.ErrDocumentGone) {
+	if err := a.readFrame(ctx, &place); err != nil {
 		return place, err
 	}
 	pane := "the page"

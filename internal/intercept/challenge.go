@@ -47,10 +47,8 @@ func (f *fence) authenticate(target *page.Target, asked *challenge) {
 	})
 }
 
-// showsPrompts reports whether the browser is a whole Chrome. Unlike the headless shell, it leaves a
+// isWholeChrome reports whether the browser is a whole Chrome. Unlike the headless shell, it leaves a
 // challenged request at a login prompt that nobody sees, unless that request was paused.
-func showsPrompts(target *page.Target) bool { return isWholeChrome(target.Context) }
-
 func isWholeChrome(browser *page.Context) bool {
 	return !strings.HasPrefix(browser.Product(), "Headless")
 }

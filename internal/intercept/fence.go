@@ -139,7 +139,7 @@ func (f *fence) markOwnTLS(address string) {
 func (f *fence) intercept(target *page.Target, primed, quiet bool) {
 	previous, routed := f.targets[target], len(f.Routes()) > 0
 	next := interception{patterns: []pattern{{URLPattern: "*"}}, uncached: routed, primed: primed}
-	if primed && !routed && !showsPrompts(target) {
+	if primed && !routed && !isWholeChrome(target.Context) {
 		next.patterns = f.neededBehindProxy(target.Tab)
 	}
 	target.Context.PausePopups(routed || f.ownTLS.Load() || len(f.loginOrigins(nil)) > 0) // Else their first request is not paused.

@@ -126,7 +126,7 @@ func (f *fence) judge(ctx context.Context, p *paused) {
 		if len(login.Header) > 0 { // Chrome drops them again at a redirect, which is paused anew.
 			params["headers"] = fieldsOf(p.headersWith(login.Header))
 		}
-		if p.taker() != nil || p.isDocument() && showsPrompts(p.target) {
+		if p.taker() != nil || p.isDocument() && isWholeChrome(p.target.Context) {
 			params["interceptResponse"] = true
 		}
 		primed := p.isDocument() && f.proxy != nil && f.proxy.Primed()
