@@ -82,16 +82,15 @@ type Actor struct {
 	tries          int // the gestures since the last Settle, stopped ones too
 	painted        bool
 	touched        []locate.Element
-	renamings      map[locate.Element]*page.Question
 	cancelExpected func()
-	readBack       readBack
-	askedAhead     map[subject]*page.Question
-	guarded        []*page.Frame // the element's first
+	toRead         []subject                  // what the checks will want once the page has settled
+	asked          map[subject]*page.Question // since the last gesture
+	guarded        []*page.Frame              // the element's first
 }
 
 // Changed records that the page has been acted on, and must be given time to react.
 func (a *Actor) Changed() {
-	a.sent, a.tries, a.unsettled = a.sent+1, a.tries+1, true
+	a.sent, a.tries, a.unsettled, a.asked = a.sent+1, a.tries+1, true, nil
 	a.forgetExpected()
 }
 
@@ -120,28 +119,9 @@ func (a *Actor) Settle(ctx context.Context) error {
 	a.tries, a.unsettled, a.painted = 0, false, false
 	err := a.Witness.Settle(ctx, painted, a.questions()...)
 	if err == nil && !a.Tab.Navigating() {
-		for _, element := range a.touched {
-			element.KeepRef(ctx, a.renamings[element])
-		}
-		a.touched = nil
+		a.keepRefs(ctx)
 	}
 	return err
-}
-
-// questions are for the page once it has settled. They must change nothing: they may also be asked after input that was stopped.
-func (a *Actor) questions() (questions []*page.Question) {
-	if read := &a.readBack; read.function != "" {
-		read.question, read.after = read.prepare(), a.sent
-		questions = append(questions, read.question)
-	}
-	a.renamings = map[locate.Element]*page.Question{}
-	for _, element := range a.touched {
-		if a.renamings[element] == nil && len(a.Tab.Frames()) == 1 {
-			a.renamings[element] = element.Renaming()
-			questions = append(questions, a.renamings[element])
-		}
-	}
-	return questions
 }
 
 // begin records the element that input is about to go to.

@@ -161,7 +161,7 @@ func (m *aimer) scout(ctx context.Context, s sighting) error {
 func (m *aimer) step(ctx context.Context, s sighting, event string, queue func()) (v verdict, err error) {
 	var heard *page.Pending
 	if s.Guarded {
-		heard = s.element.Frame.Start(ctx, script(), "awaitGestureEvent", event)
+		heard = s.element.Frame.Start(ctx, script(), "awaitGesture", event)
 	}
 	queue()
 	if err := m.Device.Flush(ctx); err != nil || heard == nil {

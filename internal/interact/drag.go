@@ -60,12 +60,12 @@ func (a *Actor) Drag(ctx context.Context, from, to target.Plan, aim Aim, drop *i
 	if err := a.Device.Flush(ctx); err != nil {
 		return err
 	}
-	a.willRead(locate.Element{Frame: source.element.Frame}, "gestureSoFar")
+	ending := a.willRead(locate.Element{Frame: source.element.Frame}, "gestureSoFar")
 	if err := a.Settle(ctx); err != nil || a.Tab.Navigating() || !source.Guarded {
 		return err
 	}
 	var v verdict
-	if err := a.readFrame(ctx, &v); err != nil {
+	if err := a.readFrame(ctx, ending, &v); err != nil {
 		return err
 	}
 	if v.Outcome == refused {

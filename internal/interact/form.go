@@ -26,20 +26,23 @@ func (a *Actor) Form(ctx context.Context, entries []Entry) error {
 		a.Unfinished = fmt.Sprintf("at field %d of %d", i+1, len(entries))
 		verify, err := a.enter(ctx, entry)
 		if err == nil {
+			err = a.Settle(ctx)
+		}
+		checks, subjects, a.toRead = append(checks, verify), append(subjects, a.toRead...), nil
+		if i == len(entries)-1 {
+			a.toRead = subjects
+		}
+		if err == nil {
 			err = a.leave(ctx, a.Element)
 		}
 		if err != nil {
 			return fmt.Errorf("field %d of %d%s: %w", i+1, len(entries), earlierFields(i), err)
-		}
-		if checks = append(checks, verify); a.readBack.function != "" {
-			subjects = append(subjects, a.readBack.subject)
 		}
 	}
 	a.Did, a.Unfinished = fmt.Sprintf("set %d fields", len(entries)), ""
 	if len(entries) == 1 {
 		a.Did = "set 1 field"
 	}
-	a.askAhead(ctx, subjects)
 	var failures []error
 	for _, verify := range checks {
 		failures = append(failures, verify(ctx))

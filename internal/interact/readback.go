@@ -3,6 +3,7 @@ package interact
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/locate"
@@ -22,49 +23,57 @@ func (s subject) prepare() *page.Question {
 	return s.element.Question(script(), s.function)
 }
 
-// readBack is what a check is going to reread. It is asked as the page settles.
-type readBack struct {
-	subject
-	question *page.Question
-	after    int // that many gestures
+func (a *Actor) willRead(element locate.Element, function string) subject {
+	a.toRead = []subject{{element, function}}
+	return a.toRead[0]
 }
 
-func (a *Actor) willRead(element locate.Element, function string) {
-	a.readBack = readBack{subject: subject{element, function}}
-}
+func renaming(element locate.Element) subject { return subject{element, "isRenamed"} }
 
-// askAhead sends the questions of several checks in one round trip. No input may follow.
-func (a *Actor) askAhead(ctx context.Context, subjects []subject) {
-	asked := map[subject]*page.Question{}
-	for _, s := range subjects {
-		if asked[s] == nil && !a.Tab.Navigating() {
-			asked[s] = a.questionOn(s)
-			asked[s].Ask(ctx)
+// questions are for the page once it has settled. They must change nothing: they may also be asked after input that was stopped.
+func (a *Actor) questions() (questions []*page.Question) {
+	subjects := slices.Clone(a.toRead)
+	if len(a.Tab.Frames()) == 1 {
+		for _, element := range a.touched {
+			subjects = append(subjects, renaming(element))
 		}
 	}
-	a.askedAhead = asked
+	a.asked = map[subject]*page.Question{}
+	for _, s := range subjects {
+		if a.asked[s] == nil {
+			a.asked[s] = s.prepare()
+			questions = append(questions, a.asked[s])
+		}
+	}
+	return questions
 }
 
-// questionOn returns one that has been asked since the last gesture, or else a new one.
-func (a *Actor) questionOn(s subject) *page.Question {
-	if early := a.readBack; early.question != nil && early.after == a.sent && early.subject == s {
-		return early.question
+// keepRefs lets the touched elements keep their refs, but for those that the settling has shown to have their old names.
+func (a *Actor) keepRefs(ctx context.Context) {
+	for _, element := range a.touched {
+		renamed := true
+		if question := a.asked[renaming(element)]; question != nil && question.Answered() {
+			_ = locate.Answer(ctx, question, &renamed) // Where that fails, the call is sent.
+		}
+		if renamed {
+			element.KeepRef(ctx)
+		}
 	}
-	if ahead := a.askedAhead[s]; ahead != nil {
-		return ahead
+	a.touched = nil
+}
+
+// takeQuestion returns one that has been asked since the last gesture, or else a new one.
+func (a *Actor) takeQuestion(s subject) *page.Question {
+	a.toRead = nil
+	if question := a.asked[s]; question != nil {
+		return question
 	}
 	return s.prepare()
 }
 
-func (a *Actor) takeQuestion(s subject) *page.Question {
-	question := a.questionOn(s)
-	a.readBack = readBack{}
-	return question
-}
-
-// readFrame decodes what willRead has named of a frame. Where the document has gone, out stays as it is.
-func (a *Actor) readFrame(ctx context.Context, out any) error {
-	if err := a.takeQuestion(a.readBack.subject).Ask(ctx).Wait(ctx, out); !errors.Is(err, page.ErrDocumentGone) {
+// readFrame decodes a reading of a frame. Where the document has gone, out stays as it is.
+func (a *Actor) readFrame(ctx context.Context, s subject, out any) error {
+	if err := a.takeQuestion(s).Ask(ctx).Wait(ctx, out); !errors.Is(err, page.ErrDocumentGone) {
 		return err
 	}
 	return nil

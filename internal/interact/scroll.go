@@ -42,11 +42,12 @@ type scrolled struct {
 // Scroll scrolls an element into view, or scrolls in it or in the page. It returns the place once the page has reacted.
 func (a *Actor) Scroll(ctx context.Context, plan target.Plan, how Scroll) (Place, error) {
 	var result scrolled
+	var reading subject
 	frame := a.Tab.Main()
 	moved := func() {
 		a.Changed()
 		a.Did, a.painted = "scrolled", true
-		a.willRead(locate.Element{Frame: frame}, "scrollPlace")
+		reading = a.willRead(locate.Element{Frame: frame}, "scrollPlace")
 	}
 	err := a.retry(ctx, func(int) (err error) {
 		if result = (scrolled{}); plan.IsZero() {
@@ -69,7 +70,7 @@ func (a *Actor) Scroll(ctx context.Context, plan target.Plan, how Scroll) (Place
 		return place, err
 	}
 	// A feed has grown by now, and a page that snaps has snapped.
-	if err := a.readFrame(ctx, &place); err != nil {
+	if err := a.readFrame(ctx, reading, &place); err != nil {
 		return place, err
 	}
 	pane := "the page"

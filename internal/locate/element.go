@@ -113,18 +113,10 @@ func (e Element) Object(ctx context.Context) (page.Object, error) {
 	return object, err
 }
 
-// Renaming asks whether the element has another role or name than its ref stands for.
-func (e Element) Renaming() *page.Question { return e.Question(Script, "isRenamed") }
-
 // KeepRef lets the element keep its ref under the role and name that it has now. Call it once the
 // caller's own action on the element has settled. It does not wait: later calls queue behind it.
-// renaming may be nil; where it has been answered with a no, nothing is sent.
-func (e Element) KeepRef(ctx context.Context, renaming *page.Question) {
-	renamed := true
-	if renaming != nil && renaming.Answered() {
-		_ = Answer(ctx, renaming, &renamed) // Where that fails, the call is sent.
-	}
-	if renamed && !e.Frame.Detached() {
+func (e Element) KeepRef(ctx context.Context) {
+	if !e.Frame.Detached() {
 		e.Start(context.WithoutCancel(ctx), Script, "keepRef") // The command may end before the call has left.
 	}
 }

@@ -100,7 +100,7 @@ func TestARefGoesStaleWithItsElementsMeaning(t *testing.T) {
 	tab := testapps.OpenHTML(t, `<button id=a>Message Ada</button><div id=b onclick="">Gold</div><button id=c>Play</button><input id=d aria-label=Note>`)
 	ada, gold, play, note := one(t, tab, "#a"), one(t, tab, "#b"), one(t, tab, "#c"), one(t, tab, "#d")
 	testapps.Run(t, tab, `a.textContent = 'Message Bob'; b.textContent = 'Silver'; c.textContent = 'Pause'; d.value = 'typed'; document.body.prepend(d)`)
-	play.KeepRef(t.Context(), nil)
+	play.KeepRef(t.Context())
 	wantFault(t, failure(t, tab, ada.Ref()), fault.StaleRef, `was button "Message Ada" and is now button "Message Bob" [ref=e5]`)
 	wantFault(t, failure(t, tab, ada.Ref()), fault.StaleRef, "[ref=e5]")
 	wantFault(t, failure(t, tab, gold.Ref()), fault.StaleRef, "Silver")
@@ -120,7 +120,7 @@ func TestARefOutlivesHidingAndWhatAHoverAdded(t *testing.T) {
 	tab := testapps.OpenHTML(t, `<a id=a href=# style="display:flex"><b>Gold</b><b>plan</b><i id=tip hidden>Open</i></a>`)
 	card := one(t, tab, "a")
 	testapps.Run(t, tab, `tip.hidden = false`)
-	card.KeepRef(t.Context(), nil)
+	card.KeepRef(t.Context())
 	for _, change := range []string{"0", "tip.hidden = true", "a.style.display = 'none'", "a.style.display = 'flex'"} {
 		testapps.Run(t, tab, change)
 		if now := one(t, tab, card.Ref()); now.Ref() != card.Ref() {

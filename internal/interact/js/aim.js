@@ -60,10 +60,13 @@ function boxInViewport(el, box = el.getBoundingClientRect()) {
 
 /** @param {Element} el */
 function boxesOf(el) {
-  const range = document.createRange();
-  range.selectNodeContents(el);
-  const own = [...el.getClientRects()];
-  return (own.length ? own : [...range.getClientRects()]).filter((box) => box.width > 0 && box.height > 0).slice(0, 8).map((box) => boxInViewport(el, box));
+  let boxes = el.getClientRects();
+  if (!boxes.length) {
+    const contents = document.createRange();
+    contents.selectNodeContents(el);
+    boxes = contents.getClientRects();
+  }
+  return [...boxes].filter((box) => box.width > 0 && box.height > 0).slice(0, 8).map((box) => boxInViewport(el, box));
 }
 
 /** The part of the layout viewport that is on screen. On a phone that can be less than all. */

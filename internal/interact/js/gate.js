@@ -1,9 +1,7 @@
 // Hears real input before any listener of the page's, so that input which would reach the wrong element can be stopped.
 // It runs at the start of each document, and again with the other scripts.
 
-/** @typedef {{judge: ((event: Event) => boolean) | null, listen: () => void}} InputGate */
-
-/** @type {InputGate} */
+/** @type {{judge: ((event: Event) => boolean) | null}} */
 // eslint-disable-next-line no-var -- only var can be declared twice
 var inputGate;
 
@@ -18,5 +16,6 @@ inputGate ??= (() => {
   };
   const listen = () => types.forEach((type) => addEventListener(type, hear, { capture: true, passive: type.startsWith("touch") }));
   listen();
-  return { judge: null, listen };
+  document.fonts.addEventListener("vera-browser:opened", listen);
+  return { judge: null };
 })();

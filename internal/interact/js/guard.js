@@ -9,53 +9,47 @@
 
 /** @typedef {{outcome: Outcome, clicks: number, hovered: boolean, stirred?: boolean, lifted?: boolean}} Verdict */
 
-/** @type {{verdict: Verdict, over: boolean, heard: Set<string>, wake: () => void, onEvent: () => void, cleanUp: () => void} | null} */
+/** @type {{verdict: Verdict, over: boolean, heard: Set<string>, waiters: (() => void)[], cleanUp: () => void} | null} */
 let gesture = null;
 
 /** A frame that may run no scripts calls no listener and settles no promise. */
-function listenersRun() {
-  let ran = false;
+const frameIsDeaf = (() => {
   const probe = new EventTarget();
-  probe.addEventListener("probe", () => (ran = true));
-  probe.dispatchEvent(new Event("probe"));
-  return ran;
-}
+  probe.addEventListener("probe", (event) => event.preventDefault());
+  return probe.dispatchEvent(new Event("probe", { cancelable: true }));
+})();
 
 /** @param {(event: Event, verdict: Verdict, conclude: () => void) => boolean} judge Says whether the page may hear the event. */
 function guardGesture(judge, cleanUp = () => {}) {
   endGesture();
-  const deaf = !listenersRun();
   /** @type {Verdict} */
-  const verdict = { outcome: deaf ? "landed" : "unheard", clicks: 0, hovered: deaf };
-  const own = (gesture = { verdict, over: deaf, heard: new Set(), wake() {}, onEvent() {}, cleanUp });
+  const verdict = { outcome: frameIsDeaf ? "landed" : "unheard", clicks: 0, hovered: frameIsDeaf };
+  const own = (gesture = { verdict, over: frameIsDeaf, heard: new Set(), waiters: [], cleanUp });
   const conclude = () => {
     own.over = true;
-    own.wake();
+    wakeGestureWaiters();
   };
-  inputGate.listen(); // document.open removes listeners.
   inputGate.judge = (event) => {
     const passes = judge(event, verdict, conclude);
     own.heard.add(event.type);
-    own.onEvent();
+    wakeGestureWaiters();
     return passes;
   };
 }
 
-/** Answers within the gesture's last event, and so before any navigation that it starts. */
-function awaitGesture() {
+/**
+ * Answers within the gesture's last event, and so before any navigation that it starts.
+ * @param {string} [type] An earlier event, at which to answer.
+ */
+function awaitGesture(type = "") {
   const own = gesture;
-  if (!own || own.over) return own?.verdict;
-  return new Promise((resolve) => (own.wake = () => resolve(own.verdict)));
+  const isDue = () => !own || own.over || own.heard.has(type);
+  if (isDue()) return own?.verdict;
+  return new Promise((resolve) => own?.waiters.push(() => isDue() && resolve(own.verdict)));
 }
 
-/**
- * Answers once the gesture has had an event of a type, or has ended.
- * @param {string} type
- */
-function awaitGestureEvent(type) {
-  const own = gesture;
-  if (!own || own.over || own.heard.has(type)) return own?.verdict;
-  return new Promise((resolve) => (own.onEvent = () => (own.over || own.heard.has(type)) && resolve(own.verdict)));
+function wakeGestureWaiters() {
+  for (const wake of gesture?.waiters ?? []) wake();
 }
 
 function gestureSoFar() {
@@ -66,8 +60,7 @@ function endGesture() {
   inputGate.judge = null;
   if (!gesture) return null;
   gesture.over = gesture.verdict.lifted = true;
-  gesture.wake();
-  gesture.onEvent();
+  wakeGestureWaiters();
   gesture.cleanUp();
   return gesture.verdict;
 }

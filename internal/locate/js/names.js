@@ -191,8 +191,11 @@ function labelsOf(control) {
  * @returns {Map<Element | null, Element[]>}
  */
 function labelsByControl(root) {
-  return Map.groupBy(root.querySelectorAll("label"), (label) => label.control);
+  return Map.groupBy(root === document ? documentLabels : root.querySelectorAll("label"), (label) => label.control);
 }
+
+/** The browser keeps what a live collection holds until the DOM changes. */
+const documentLabels = document.getElementsByTagName("label");
 
 /**
  * @param {Element} el

@@ -1,5 +1,5 @@
-// Runs before a document's own scripts, in their world, and tells our isolated world of the calls
-// that leave no trace in the DOM. Events are all that the one can hear of the other.
+// Runs before a document's own scripts, in their world, and tells our other scripts of the calls
+// that leave no trace in the DOM. Events are all that the isolated world can hear of this one.
 (() => {
   const { apply } = Reflect;
   const NativeEvent = CustomEvent;

@@ -196,15 +196,13 @@
     hearsMedia = true;
     return apply(native, self, args);
   });
-  wrap(Element.prototype, 'attachShadow', (native, self, args) => {
-    hearsMedia = true; // It may hold a picture with a source for each colour scheme.
-    return apply(native, self, args);
-  });
+  /** A shadow tree may hold a picture with a source for each colour scheme. */
+  const noteShadow = () => { hearsMedia = true; };
   wrap(MessagePort.prototype, 'postMessage', (native, self, args) => {
     messages++;
     return apply(native, self, args);
   });
-  global.addEventListener('message', () => { windowMessages++; }, true);
+  const noteMessage = () => { windowMessages++; };
 
   const mutations = new NativeMutationObserver(() => {
     mutated = true;
@@ -235,8 +233,12 @@
       if (task.era === era && (task.due === undefined ? open : task.due <= deadline && now() < deadline + 250)) return true;
     }
     if (!open) return false;
-    const refresh = document.querySelector('meta[http-equiv="refresh" i]')?.getAttribute('content');
-    return era === 0 && (document.readyState !== 'complete' || parseFloat(refresh ?? '') < 1 || document.fonts.status === 'loading') || animating(deadline);
+    return era === 0 && isArriving() || animating(deadline);
+  }
+
+  function isArriving() {
+    if (document.readyState !== 'complete' || document.fonts.status === 'loading') return true;
+    return parseFloat(document.querySelector('meta[http-equiv="refresh" i]')?.getAttribute('content') ?? '') < 1;
   }
 
   /** Whether the next rendered frame may run scripts or start requests. */
@@ -267,22 +269,26 @@
 
   /** How often each kind of real input has come since the mark, or since the page was last idle. @type {Map<string, number>} */
   const inputs = new Map();
+  let afterInput = () => {};
   /** @param {Event} event */
   function noteInput({ isTrusted, type }) {
     if (!isTrusted) return;
     inputs.set(type, (inputs.get(type) ?? 0) + 1);
-    for (const wake of sleepers) wake();
+    afterInput();
   }
-  const listenForCues = () => {
+  const listenToWindow = () => {
     for (const type of ['pointermove', 'pointerdown', 'pointerup', 'click', 'beforeinput', 'keydown', 'keyup', 'load']) apply(addEventListener, global, [type, noteInput, true]);
+    apply(addEventListener, global, ['message', noteMessage, true]);
+    apply(addEventListener, global, ['vera-browser:shadow', noteShadow, true]);
   };
-  listenForCues();
+  listenToWindow();
+  document.fonts.addEventListener('vera-browser:opened', listenToWindow);
 
   /** @param {string} cue @returns {Promise<boolean>} whether it has come, in the short time that it is worth waiting for */
   async function awaitCue(cue) {
     const [type, nth = 1] = cue.split(' ');
     const hasCome = () => type === 'call' || (type === 'load' ? document.readyState === 'complete' : (inputs.get(type) ?? 0) >= Number(nth));
-    for (const giveUp = now() + 50; !hasCome() && now() < giveUp;) await sleep(giveUp - now());
+    if (!hasCome()) await sleep(50, wake => { afterInput = () => hasCome() && wake(); });
     if (!hasCome()) return false;
     await nextTask(); // The page's own listeners come after ours.
     return true;
@@ -346,7 +352,6 @@
         era++;
         mutated = restyled = false;
         inputs.clear();
-        listenForCues(); // document.open removes listeners.
         oldAnimations = new Set(document.getAnimations());
         mutations.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
       },
