@@ -138,19 +138,27 @@ func (c *call) actOnTab(ctx context.Context, tab *page.Tab, acting Acting, work 
 		result.Did = ""
 		c.keepResult = actor.Sent() && result.String() != ""
 	} else if acting.Delta && ctx.Err() == nil && tab.Err() == nil && !tab.Navigating() {
-		result.Delta = recorder.Masked(c.deltaAfterAction(ctx, tab))
+		result.Delta = recorder.Masked(c.deltaAfterAction(ctx, tab, result.Fields))
 	}
 	return result, err
 }
 
 // deltaAfterAction does not fail: the action has happened, and must not be repeated.
-func (c *call) deltaAfterAction(ctx context.Context, tab *page.Tab) string {
-	delta, err := snapshot.Delta(ctx, tab, deltaChars)
+// A model is not told the reported fields' values a second time.
+func (c *call) deltaAfterAction(ctx context.Context, tab *page.Tab, reported []FieldValue) string {
+	var known []string
+	unchanged := "(no change in the snapshot)"
+	if c.caller.Model {
+		for _, field := range reported {
+			known, unchanged = append(known, field.Ref), "(no other change in the snapshot)"
+		}
+	}
+	delta, err := snapshot.Delta(ctx, tab, deltaChars, known)
 	if err != nil {
 		c.note("the action is done, but the page could not be read after it: %v", err)
 		return ""
 	}
-	return cmp.Or(strings.TrimRight(delta, "\n"), "(no change in the snapshot)")
+	return cmp.Or(strings.TrimRight(delta, "\n"), unchanged)
 }
 
 func actSpec(name, summary string, examples ...string) Spec {

@@ -69,7 +69,6 @@ func (c *call) rewordHint(hint string) string {
 
 // reportInOwnWords is an action's report. Its delta is the page's own text, and stays as it is but for the line that says it is cut.
 func (c *call) reportInOwnWords(report actions.ActionResult) string {
-	report.Delta = withoutReportedValues(report.Delta, report.Fields)
 	whole := report.String()
 	if before, after, found := strings.Cut(whole, report.Delta); found && report.Delta != "" {
 		delta, cut, isCut := strings.Cut(report.Delta, "\n… ")

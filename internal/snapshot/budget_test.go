@@ -43,7 +43,7 @@ func TestADeltaTurnsTheOldLinesIntoTheNew(t *testing.T) {
 	someLines := func() (lines []line, texts []string) {
 		for range random.IntN(30) {
 			text := []string{"@@ -1 +1", "--", "++", "a", "b", "c", "d", "e", "f", "g"}[random.IntN(10)]
-			lines, texts = append(lines, line{text: text}), append(texts, text)
+			lines, texts = append(lines, line{text: text, key: text}), append(texts, text)
 		}
 		return lines, texts
 	}

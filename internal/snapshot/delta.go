@@ -53,7 +53,7 @@ func keys(lines []line) []byte {
 	var out []byte
 	for _, l := range lines {
 		out = append(out, keyMark)
-		out = append(out, strings.ReplaceAll(l.text, "\n", "\r")...)
+		out = append(out, strings.ReplaceAll(l.key, "\n", "\r")...)
 		out = append(out, '\n')
 	}
 	return out

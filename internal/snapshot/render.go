@@ -19,13 +19,15 @@ type line struct {
 	role  string
 	text  string // without the indent and the dash
 	words string // the name and value alone
+	key   string // what a delta compares
 }
 
 type renderer struct {
 	Options
 	masker  redact.Masker
 	lines   []line
-	tooDeep int // nodes left out by Depth
+	tooDeep int  // nodes left out by Depth
+	inKnown bool // the nodes being added are those of a known field
 }
 
 func render(nodes []*node, options Options) *renderer {
@@ -77,7 +79,16 @@ func (r *renderer) addNode(n *node, depth int, prose bool) {
 		value, children = r.masker.Text(joinCells(children)), nil
 	}
 	name := r.masker.Text(n.Name)
-	r.lines = append(r.lines, line{depth: depth, role: n.Role, text: r.format(n, name, value), words: name + value})
+	text := r.format(n, name, value)
+	key := text
+	if len(r.known) > 0 && slices.Contains(r.known, n.refText()) {
+		r.inKnown = true
+		defer func() { r.inKnown = false }()
+		key = r.format(n.without("checked"), name, "")
+	} else if r.inKnown && n.Role == "option" {
+		key = r.format(n.without("selected"), name, value)
+	}
+	r.lines = append(r.lines, line{depth: depth, role: n.Role, text: text, words: name + value, key: key})
 
 	if nativeOptions := len(children) > 0 && children[0].Role == "option" && children[0].ID == 0; nativeOptions &&
 		(r.Interactive || r.Compact) && r.Find == "" && len(children) > maxBriefOptions {
@@ -92,6 +103,14 @@ func (n *node) maskedValue(masker redact.Masker) string {
 		return masker.Secret(n.Value)
 	}
 	return masker.Text(n.Value)
+}
+
+func (n *node) refText() string { return "e" + strconv.Itoa(n.ref) }
+
+func (n *node) without(state string) *node {
+	bare := *n
+	bare.States = slices.DeleteFunc(slices.Clone(n.States), func(other string) bool { return other == state })
+	return &bare
 }
 
 func isMoreThanText(cell *node) bool {
@@ -125,7 +144,7 @@ func (r *renderer) format(n *node, name, value string) string {
 		text.WriteString(" [error=" + locate.Quote(r.masker.Text(n.Problem)) + "]")
 	}
 	if n.ref != 0 {
-		text.WriteString(" [ref=e" + strconv.Itoa(n.ref) + "]")
+		text.WriteString(" [ref=" + n.refText() + "]")
 	}
 	if n.URL != "" && (r.URLs || n.Name == "") {
 		text.WriteString(" [url=" + r.masker.URL(n.URL) + "]")

@@ -27,6 +27,8 @@ type Options struct {
 	Reveal      bool
 	MaxChars    int // 0 for no limit
 	Page        int
+
+	known []string // the refs of fields whose values a delta passes over
 }
 
 // Check refuses options that make no sense.
@@ -153,8 +155,9 @@ func Baseline(ctx context.Context, tab *page.Tab) error {
 
 // Delta returns what has changed since the last snapshot or Baseline, in at most about
 // maxChars characters; on a new page, the start of its snapshot. It is "" if nothing has.
-func Delta(ctx context.Context, tab *page.Tab, maxChars int) (string, error) {
-	taken, err := Take(ctx, tab, Options{Delta: true, MaxChars: maxChars})
+// A new value is no change in the fields whose refs are known.
+func Delta(ctx context.Context, tab *page.Tab, maxChars int, known []string) (string, error) {
+	taken, err := Take(ctx, tab, Options{Delta: true, MaxChars: maxChars, known: known})
 	if taken.Text != "" && !slices.Contains(taken.Notes, noEarlierSnapshot) {
 		taken.Text = "changes (+ new, - gone, = unchanged):\n" + taken.Text
 	}
