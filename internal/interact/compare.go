@@ -39,7 +39,7 @@ func compareText(wanted, before, now string) comparison {
 		return reformatted // Also an emptied field that shows its mask.
 	case now == before || n == "":
 		return undone
-	case b != "" && w != "" && (n == b+w || n == w+b) && !numeric:
+	case b != "" && w != "" && (n == b+w || n == w+b) && !numeric && !strings.Contains(before, "__"): // An empty mask is no old text.
 		return keptOld
 	case numeric && wantedNumber != math.Trunc(wantedNumber) && math.Abs(wantedNumber-nowNumber) < 1:
 		return reformatted // rounded
@@ -58,20 +58,28 @@ func related(a, b string) bool {
 	words := func(text string) []string {
 		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
 	}
-	within := func(part, whole string) bool {
-		for _, r := range part {
-			var found bool
-			if _, whole, found = strings.Cut(whole, string(r)); !found {
-				return false
-			}
-		}
-		return true
-	}
 	inA := map[string]bool{}
 	for _, word := range words(a) {
 		inA[word] = true
 	}
 	return within(essence(a), essence(b)) || within(essence(b), essence(a)) || slices.ContainsFunc(words(b), func(word string) bool { return inA[word] })
+}
+
+// within reports whether whole has the characters of part, in order.
+func within(part, whole string) bool {
+	for _, r := range part {
+		var found bool
+		if _, whole, found = strings.Cut(whole, string(r)); !found {
+			return false
+		}
+	}
+	return true
+}
+
+// isShuffled reports whether a field has gained just the typed characters, but in another order, as where its caret has jumped.
+func isShuffled(typed, before, now string) bool {
+	sorted := func(text string) []rune { return slices.Sorted(slices.Values([]rune(essence(text)))) }
+	return slices.Equal(sorted(before+typed), sorted(now)) && !within(essence(typed), essence(now))
 }
 
 // essence is a text without its case, accents, spacing and punctuation.

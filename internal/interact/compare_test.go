@@ -11,6 +11,7 @@ func TestWhatAPageMadeOfAText(t *testing.T) {
 		{"", "old", "", same},
 		{"4242424242424242", "", "4242 4242 4242 4242", reformatted},
 		{"5551234567", "", "+1 (555) 123-4567", reformatted},
+		{"5551234567", "+1 (___) ___-____", "+1 (555) 123-4567", reformatted},
 		{"oslo", "OSLO", "OSLO", reformatted},
 		{"1234.5", "", "$1,234.50", reformatted},
 		{"1234.5", "", "1.234,50 €", reformatted},

@@ -14,6 +14,8 @@ type control struct {
 	// Control is set where the target only labels or holds the control.
 	Control                *locate.Info
 	Kind, Value, Complaint string
+	// Row is the text of the one-character boxes from this one on.
+	Row string
 
 	Secret, OffersList, Partial, Focused, Apple, Guarded, WholeEditor bool
 

@@ -60,6 +60,9 @@ func (a *Actor) checkText(ctx context.Context, before control, wanted string) er
 	if found, err := a.reread(ctx, before, "readControl", &now); !found {
 		return err
 	}
+	if now.Row == wanted && wanted != "" {
+		now.Value = now.Row
+	}
 	secret := before.Secret || now.Secret
 	shown := a.echo(now.Value, secret)
 	result := compareText(wanted, before.Value, now.Value)
@@ -104,6 +107,9 @@ func (a *Actor) slide(ctx context.Context, c control, text string) error {
 	}
 }
 
+// caretBreath covers the timer with which a masked field places its caret once it has the focus.
+const caretBreath = 150 * time.Millisecond
+
 // Typing says how to type.
 type Typing struct {
 	// Delay is the time between two keys.
@@ -121,7 +127,12 @@ func (a *Actor) Type(ctx context.Context, plan target.Plan, text string, typing 
 		}
 		a.Fields = nil
 	}
-	before, err := a.withFocus(ctx, plan, keyRequest{Purpose: "append", Text: text, Force: typing.Force}, "typed into", func(control) error {
+	before, err := a.withFocus(ctx, plan, keyRequest{Purpose: "append", Text: text, Force: typing.Force}, "typed into", func(c control) error {
+		if !c.Focused {
+			if err := a.Witness.Breathe(ctx, caretBreath); err != nil {
+				return err
+			}
+		}
 		return a.typeText(ctx, text, typing.Delay)
 	})
 	return a.confirm(ctx, func(ctx context.Context) error { return a.checkTyped(ctx, before, text) }, err)
@@ -143,6 +154,8 @@ func (a *Actor) checkTyped(ctx context.Context, before control, typed string) er
 		return fault.New(fault.NoEffect, "%s refused the keys: it still holds %q", before.element, shown).WithHint("it may be full, or take only certain characters")
 	case !intact && now.Focused && isCut(before.Value+typed, now.Value):
 		return fault.New(fault.NoEffect, "%s took only a part of the keys: it holds %q", before.element, shown).WithHint("`fill` replaces its text")
+	case !intact && isShuffled(typed, before.Value, now.Value):
+		return fault.New(fault.NoEffect, "%s took the keys out of order: it holds %q", before.element, shown).WithHint("`fill` replaces its text in one piece; --delay types slower")
 	case intact || now.Focused:
 		a.record(before.element, shown, !intact)
 	default:

@@ -3,6 +3,8 @@ package interact
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
@@ -41,10 +43,15 @@ func (l *chooser) open(ctx context.Context, request cdpclient.Params) error {
 }
 
 // find leaves the option for a text in l.now. It is drawn already, or the list's search finds it, or scrolling does.
+// It leaves only the label where the option has moved from the list into the control.
 func (l *chooser) find(ctx context.Context, text string) error {
 	request := cdpclient.Params{"text": text, "by": l.choice.By}
 	if err := l.open(ctx, request); err != nil || l.now.Option != nil {
 		return err
+	}
+	if i := slices.IndexFunc(l.now.Shown, func(p piece) bool { return p.isTag() && strings.EqualFold(p.Text, text) }); i >= 0 && (l.choice.By == "" || l.choice.By == "label") {
+		l.now.Label = l.now.Shown[i].Text
+		return nil
 	}
 	options, unswept := l.now.Options, true
 	if l.now.Searchable && l.choice.By != "index" {

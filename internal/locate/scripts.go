@@ -18,6 +18,8 @@ var (
 	namesSource string
 	//go:embed js/generated.js
 	generatedSource string
+	//go:embed js/unseen.js
+	unseenSource string
 	//go:embed js/refs.js
 	refsSource string
 	//go:embed js/match.js
@@ -35,7 +37,7 @@ var DOMScript = &page.Script{Source: domSource + shadowsSource}
 // elementInfo. Other scripts name it in their Needs.
 var Script = &page.Script{Source: findSource, Needs: []*page.Script{
 	DOMScript, {Source: rolesSource}, {Source: namesSource}, {Source: generatedSource},
-	{Source: refsSource}, {Source: matchSource}, {Source: cssSource},
+	{Source: unseenSource}, {Source: refsSource}, {Source: matchSource}, {Source: cssSource},
 }}
 
 // joinedScripts maps another package's script to one that needs both it and Script.

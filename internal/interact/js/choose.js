@@ -52,7 +52,8 @@ function listChoices(choices, text) {
  */
 function chooseNatively(target, { values, by, force }, commit) {
   const el = controlFor(target);
-  const control = readControl(target);
+  const widget = el instanceof HTMLSelectElement && isBackingField(el) ? widgetBackedBy(el) : undefined;
+  const control = { ...readControl(target), widget: widget && elementInfo(widget), widgetShows: widget && shownChoiceOf(widget) };
   if (!(el instanceof HTMLSelectElement || el instanceof HTMLInputElement)) return control;
   const options = el instanceof HTMLSelectElement ? el.options : el.list?.options;
   if (!options) return control;
@@ -66,6 +67,7 @@ function chooseNatively(target, { values, by, force }, commit) {
   for (const text of values ?? []) {
     const { choice, obstacle } = matchChoice(choices, text, by);
     if (obstacle) return refuse(obstacle);
+    if (!choice && widget) return { ...control, unlisted: true };
     if (!choice) return refuse({ why: `has no option ${JSON.stringify(text)}`, code: "not_found", hint: `its options are: ${listChoices(choices, text)}` });
     if (fitsCss(choice.el, ":disabled")) return refuse({ why: `has the option ${describeChoice(choice)} disabled`, hint: "choose another" });
     wanted.add(choice.el);
@@ -82,7 +84,7 @@ function chooseNatively(target, { values, by, force }, commit) {
     // The page may undo the choice at once, so it is noted first.
     const chosen = nativeChoiceOf(el);
     announceChange(el);
-    return { ...control, chosen };
+    return { ...control, chosen, changed: true };
   }
   return { ...control, chosen: nativeChoiceOf(el) };
 }
@@ -90,7 +92,7 @@ function chooseNatively(target, { values, by, force }, commit) {
 /** @param {Element} target */
 function nativeChoiceOf(target) {
   const el = /** @type {HTMLSelectElement} */ (controlFor(target));
-  return { values: [...el.selectedOptions].map((option) => option.value), labels: valueOfControl(el) };
+  return { values: [...el.selectedOptions].map((option) => option.value), labels: [...el.selectedOptions].map((option) => squeezeSpace(option.label)) };
 }
 
 const optionSelector = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem],[role=radio],input[type=radio]";
@@ -126,10 +128,10 @@ function hasClassLike(el, pattern) {
  */
 function choicesIn(list) {
   const takesRoom = (/** @type {Element} */ option) => surfacesOf(option).some(isVisible);
-  const declared = queryThroughShadows(list, optionSelector);
+  const declared = renderedMatches(list, optionSelector).filter((option) => !isBackingField(option));
   let options = declared.filter(takesRoom);
   if (!options.length && list !== document.body) {
-    options = queryThroughShadows(list, "*").filter((el) => (hasClassLike(el, /(^|[-_])option$/) || fitsCss(el, "[role=listbox] > li:not([role])")) && isVisible(el));
+    options = renderedMatches(list, "*").filter((el) => (hasClassLike(el, /(^|[-_])option$/) || fitsCss(el, "[role=listbox] > li:not([role])")) && isVisible(el));
   }
   // The hidden options beside a virtual list have the value as their text.
   const values = new Map(declared.map((option) => [option.ariaLabel, option.textContent]));
@@ -166,26 +168,6 @@ function isVirtualPane(pane, choices) {
 }
 
 /**
- * What a closed control shows of its choice.
- * @param {Element} el
- */
-function shownChoiceOf(el) {
-  const list = listOf(el);
-  const chosen = list ? choicesIn(list).filter((choice) => isChosen(choice.el)).map((choice) => choice.label) : [];
-  if (list === el) return chosen.join(", ");
-  const shell = el instanceof HTMLInputElement ? shellOf(el) : el;
-  /** @type {string[]} */
-  const pieces = [];
-  const add = (/** @type {Node} */ node) => {
-    if (node instanceof HTMLInputElement && isRendered(node) && node.ariaHidden !== "true") pieces.push(node.value);
-    if (node instanceof Text) pieces.push(node.data);
-    if (node instanceof Element && node !== list && isRendered(node) && !fitsCss(node, "legend,[aria-live],[class*=placeholder]")) eachRenderedChild(node, add);
-  };
-  add(shell);
-  return squeezeSpace(pieces.join(" "));
-}
-
-/**
  * Describes a control's list, and looks in it for an option or, with no text, for one that is chosen but not among keep.
  * @param {Element} el
  * @param {{text?: string, by?: string, keep?: string[], opening?: boolean}} request
@@ -197,7 +179,9 @@ function surveyList(el, { text, by = "", keep, opening }) {
   const choices = list ? withStillDom(() => choicesIn(list)) : [];
   const pane = list && paneOfList(list, choices);
   const virtual = Boolean(pane && isVirtualPane(pane, choices));
-  const shell = el instanceof HTMLInputElement ? shellOf(el) : el;
+  const shown = shownChoiceOf(el);
+  // Some lists mark the option under the cursor as selected.
+  const chosen = (/** @type {Choice} */ c) => isChosen(c.el) && (list === el || !hasClassLike(c.el, /highlighted$/) || shown.some((piece) => piece.text === c.label));
   const survey = {
     open: Boolean(list) || el.ariaExpanded === "true",
     inline: list === el,
@@ -205,19 +189,20 @@ function surveyList(el, { text, by = "", keep, opening }) {
     scrolls: Boolean(pane),
     virtual,
     searchable: Boolean(searchFieldOf(el, list)),
-    multiple: Boolean(list && fitsCss(list, "[aria-multiselectable=true],:has([aria-multiselectable=true])")) || hasClassLike(shell, /multi/) || choices.filter((c) => isChosen(c.el)).length > 1,
-    shown: shownChoiceOf(el),
+    multiple: Boolean(list && fitsCss(list, "[aria-multiselectable=true],:has([aria-multiselectable=true])")) || hasClassLike(faceOf(el), /multi/) || choices.filter(chosen).length > 1,
+    shown,
+    labels: choices.slice(0, 1000).map((c) => c.label),
     options: listChoices(choices, text ?? ""),
   };
   if (virtual && by === "index" && !choices[0].el.ariaPosInSet) {
     return { ...survey, obstacle: { why: "draws only some of its options, so their indexes are unknown", final: true, hint: "name the option by its label" } };
   }
-  const unwanted = () => ({ choice: choices.find((c) => keep && isChosen(c.el) && !keep.includes(c.label)), obstacle: undefined });
+  const unwanted = () => ({ choice: choices.find((c) => keep && chosen(c) && !keep.includes(c.label)), obstacle: undefined });
   const { choice, obstacle } = text === undefined ? unwanted() : matchChoice(choices, text, by);
   if (!choice) return { ...survey, obstacle };
   const disabled = hasClassLike(choice.el, /option-+(is-)?disabled$/) || isDisabledControl(choice.el);
   if (disabled && text !== undefined) return { ...survey, obstacle: { why: `has the option ${describeChoice(choice)} disabled`, final: true, hint: "choose another" } };
-  return { ...survey, option: elementInfo(choice.el), label: choice.label, chosen: isChosen(choice.el) };
+  return { ...survey, option: elementInfo(choice.el), label: choice.label, chosen: chosen(choice) };
 }
 
 /**
@@ -251,10 +236,4 @@ function turnList(el, rewind) {
   const next = rewind ? 0 : before + pane.clientHeight;
   pane.scrollTo({ top: isVirtualPane(pane, choices) ? next : pane.scrollHeight, behavior: "instant" });
   return pane.scrollTop !== before;
-}
-
-/** @param {Element} el */
-function clearButtonOf(el) {
-  const button = shellOf(el).querySelector("[aria-label*=clear i],[title*=clear i],[class$=-clear],[class*=-clear\\ ],[class*=clear-indicator]");
-  return button && elementInfo(button);
 }

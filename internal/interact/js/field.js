@@ -1,21 +1,24 @@
 // Tells what kind of control an element is, gives it the focus, and reads it back.
 
 const editableSelector = "input:not([type=hidden]),textarea,[contenteditable]:not([contenteditable=false])";
-const controlSelector = `${editableSelector},select,[role=combobox],[role=listbox],[role=checkbox],[role=switch],[role=radio],[role=slider]`;
+const controlSelector = `${editableSelector},select,[role=combobox],[role=listbox],[role=checkbox],[role=switch],[role=radio],[role=slider],${editorKeyholes}`;
 const typesSetWhole = wordSet("color date datetime-local month range time week");
 
 /**
- * The control that el stands for: itself, the one that it labels, or the only one in it.
+ * The control that el stands for: itself, the one that it labels or backs, or the only one in it.
  * @param {Element} el
+ * @returns {Element}
  */
 function controlFor(el) {
+  if (el.localName !== "select" && isBackingField(el)) return widgetBackedBy(el) ?? el;
   if (fitsCss(el, `${controlSelector},[role=radiogroup]`) || (el instanceof HTMLElement && el.isContentEditable)) return el;
   const label = closestRendered(el, "label,a[href],button");
-  if (label instanceof HTMLLabelElement && label.control) return label.control;
-  const inside = queryThroughShadows(el, controlSelector).filter((inner) => !fitsCss(inner, "[aria-hidden=true]"));
-  const shown = inside.length > 1 ? inside.filter(isVisible) : inside;
+  if (label instanceof HTMLLabelElement && label.control && !rendersInside(label.control, el)) return controlFor(label.control);
+  const inside = queryThroughShadows(el, controlSelector).filter((inner) => !fitsCss(inner, "[aria-hidden=true]") && !isBackingField(inner));
+  const shown = inside.length > 1 ? inside.filter((inner) => isVisible(inner) || editorServedBy(inner)) : inside;
   if (shown.length === 1 && !fitsCss(el, "html,body")) return shown[0];
-  return closestRendered(el, "[role=combobox],[role=checkbox],[role=switch],[role=radio],[aria-pressed]") ?? el;
+  const keyhole = el.closest(drawnEditors)?.querySelector(editorKeyholes);
+  return keyhole ?? closestRendered(el, "[role=combobox],[role=checkbox],[role=switch],[role=radio],[aria-pressed]") ?? el;
 }
 
 /** @param {Element} el */
@@ -31,8 +34,8 @@ function kindOfControl(el) {
     if (typesSetWhole.has(el.type)) return "whole";
     return el.type === "file" ? "file" : /button|submit|reset|image|hidden/.test(el.type) ? "" : "line";
   }
+  if (editorServedBy(el) || (el instanceof HTMLElement && el.isContentEditable)) return "editor";
   if (el instanceof HTMLTextAreaElement) return "lines";
-  if (el instanceof HTMLElement && el.isContentEditable) return "editor";
   if (roleOf(el) === "slider") return "slider";
   return fitsCss(el, "[role=combobox],[role=listbox],[role=radiogroup],[aria-haspopup],:has(input[type=radio])") ? "list" : "";
 }
@@ -50,6 +53,8 @@ function editorTextOf(el) {
 /** @param {Element} el */
 function valueOfControl(el) {
   if (toggleStateOf(el)) return toggleStateOf(el);
+  const editor = editorServedBy(el);
+  if (editor) return drawnLinesOf(editor).map((line) => line.text).join("\n");
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
   return el.ariaValueNow ?? (el instanceof HTMLElement && el.isContentEditable ? editorTextOf(el) : "");
@@ -66,6 +71,28 @@ function complaintAbout(el) {
   return el.validationMessage;
 }
 
+/**
+ * A long document's editor draws only the lines near the screen.
+ * @param {Element} el
+ */
+function drawsOnlyPart(el) {
+  const editor = editorServedBy(el);
+  if (!editor) return el.querySelector(".cm-gap") !== null;
+  const lines = drawnLinesOf(editor);
+  return lines.length > 1 && lines.reduce((sum, { box }) => sum + box.height, lines[0].box.height) > editor.clientHeight;
+}
+
+/**
+ * What a row of one-character boxes holds from el on: the page may spread a code over them.
+ * @param {Element} el
+ */
+function valueOfRowFrom(el) {
+  if (!(el instanceof HTMLInputElement) || el.value.length !== 1) return "";
+  const boxes = [...(closestRendered(el, (outer) => outer.querySelectorAll("input").length > 2)?.querySelectorAll("input") ?? [])];
+  const end = boxes.findIndex((box, i) => i > boxes.indexOf(el) && (box.value.length !== 1 || box.type !== el.type));
+  return boxes.slice(boxes.indexOf(el), end < 0 ? undefined : end).map((box) => box.value).join("");
+}
+
 /** @param {Element} target */
 function readControl(target) {
   const el = controlFor(target);
@@ -76,8 +103,8 @@ function readControl(target) {
     value: valueOfControl(el),
     secret: (kind === "line" || kind === "lines") && holdsSecret(el),
     offersList: kind === "line" && el.role === "combobox" && !el.hasAttribute("list") && !/dialog|grid/.test(el.ariaHasPopup ?? ""),
-    // A long document's editor draws only the lines near the screen.
-    partial: kind === "editor" && el.querySelector(".cm-gap") !== null,
+    partial: kind === "editor" && drawsOnlyPart(el),
+    row: kind === "line" ? valueOfRowFrom(el) : "",
     complaint: complaintAbout(el),
     focused: holdsFocus(el),
     apple: /Mac|iP/.test(navigator.platform),
@@ -131,8 +158,10 @@ function obstacleToUsing(el, { force, edits }) {
   if (edits && isReadOnlyControl(el)) return { why: "is read-only", hint: "if it opens a list or a picker, use `select` or `click`" };
   if (force) return undefined;
   if (!isRendered(el)) return { why: "is not visible", hint: "open what holds it, or take a `snapshot` to see what shows" };
-  if (!spotsOn(el, [0.5]).length) el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  return backdropOver(el);
+  if (edits && isBackingField(el)) return { why: "is kept out of sight by the page", hint: "work the control that a `snapshot` shows for it" };
+  const seen = editorServedBy(el) ?? el;
+  if (!spotsOn(seen, [0.5]).length) seen.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  return backdropOver(seen);
 }
 
 /**
@@ -221,7 +250,8 @@ function prepareForKeys(target, { purpose, text, force, guard }) {
   }
   // A masked field may move its caret a moment after it gets the focus.
   if (guard) guardKeys(el, purpose === "replace" && before.kind.startsWith("line") ? () => selectContentsOf(el) : undefined);
-  return { ...before, guarded: guard, wholeEditor: isEditingHost(el) };
+  // A date's segment is editable too, but takes its keys for steps.
+  return { ...before, guarded: guard, wholeEditor: editorServedBy(el) !== null || (isEditingHost(el) && el.role !== "spinbutton") };
 }
 
 /** @param {Element} target */

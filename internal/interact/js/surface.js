@@ -9,11 +9,24 @@ function shellOf(el) {
   for (let level = 0; level < 4; level++) {
     const outer = renderedParent(shell);
     if (!outer || fitsCss(outer, "body,form") || outer.getBoundingClientRect().height > 200) break;
-    if ([...outer.querySelectorAll("label,select,textarea,input:not([type=hidden],[aria-hidden=true]),[role=combobox]")].some((other) => other !== el)) break;
+    const others = outer.querySelectorAll("label,select,textarea,input:not([type=hidden],[aria-hidden=true]),[role=combobox]");
+    if ([...others].some((other) => other !== el && !isBackingField(other))) break;
     shell = outer;
-    if (parseFloat(getComputedStyle(shell).borderBottomWidth) > 0) return shell;
+    const { borderBottomWidth, boxShadow } = getComputedStyle(shell);
+    if (parseFloat(borderBottomWidth) > 0 || boxShadow.includes("inset")) return shell;
   }
-  return el;
+  return closestRendered(renderedParent(el), "[role=combobox]") ?? el;
+}
+
+/**
+ * The control that a page draws in place of a backing field, around or beside it.
+ * @param {Element} field
+ */
+function widgetBackedBy(field) {
+  const widgets = "[role=combobox],[aria-haspopup],[role=textbox],[contenteditable]";
+  const { nextElementSibling: next, previousElementSibling: previous } = concealerOf(field) ?? field;
+  const beside = [next, previous].flatMap((side) => (side ? [side, ...renderedMatches(side, widgets)] : []));
+  return closestRendered(renderedParent(field), "[role=combobox]") ?? beside.find((el) => fitsCss(el, widgets) && isRendered(el));
 }
 
 /**
@@ -22,7 +35,8 @@ function shellOf(el) {
  */
 function surfacesOf(el) {
   if (el instanceof HTMLAreaElement) return [...document.images].filter((image) => image.useMap === `#${el.closest("map")?.name}`);
-  if (fitsCss(el, "input[role=combobox]")) return [el, shellOf(el)];
+  if (fitsCss(el, "input:is([role=combobox],[aria-haspopup=listbox])")) return [el, shellOf(el)];
+  if (fitsCss(el, editorKeyholes)) return [editorServedBy(el) ?? el];
   if (fitsCss(el, "input[type=checkbox],input[type=radio]")) return [el, ...labelsOf(el)];
   const passesClicks = getComputedStyle(el).pointerEvents === "none" && !fitsCss(el, "button,a[href],[role=button]");
   const control = passesClicks && closestRendered(renderedParent(el), "button,a[href],label,summary,[role=button],[role=link],[role=option]");
@@ -36,12 +50,6 @@ function middleOfArea({ coords, shape }) {
   return { x: mean(0), y: mean(1) };
 }
 
-/** @param {Element} el */
-function isSpeck(el) {
-  const { width, height } = el.getBoundingClientRect();
-  return width <= 2 || height <= 2;
-}
-
 /**
  * Whether input on hit counts as input on a surface of el. A link in a label does not pass its click on.
  * @param {Element} el
@@ -50,6 +58,9 @@ function isSpeck(el) {
  */
 function reachesThrough(el, surface, hit) {
   if (el.localName === "area") return hit === el;
+  // A tag's button in a combobox would remove the tag.
+  const button = surface !== el && el.role === "combobox" ? closestRendered(hit, innerButtons) : null;
+  if (button && !rendersInside(button, el)) return false;
   if (surface.localName !== "label") return rendersInside(surface, hit) || (hit?.localName === "label" && Reflect.get(hit, "control") === el);
   const taker = closestRendered(hit, "label,a[href],button,input,select,textarea");
   return taker === surface || (taker !== null && taker === Reflect.get(surface, "control"));

@@ -120,6 +120,21 @@ function queryThroughShadows(root, css, found = []) {
 }
 
 /**
+ * The elements that are rendered inside root and fit a selector, slotted ones too.
+ * @param {Element} root
+ * @param {string} css
+ * @param {Element[]} found
+ */
+function renderedMatches(root, css, found = []) {
+  eachRenderedChild(root, (child) => {
+    if (!(child instanceof Element)) return;
+    if (fitsCss(child, css)) found.push(child);
+    renderedMatches(child, css, found);
+  });
+  return found;
+}
+
+/**
  * The elements that an attribute such as aria-labelledby names.
  * @param {Element} el
  * @param {string} attribute

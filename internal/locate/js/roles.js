@@ -141,10 +141,25 @@ function headerCellRole(cell) {
  */
 function checkedStateOf(el) {
   if (el instanceof HTMLInputElement && (el.type === "checkbox" || el.type === "radio")) {
+    if (keepsAriaChecked(el)) return ariaTristate(el, "aria-checked");
     return el.indeterminate && el.type === "checkbox" ? "mixed" : String(el.checked);
   }
   const checkable = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio", "option", "treeitem"];
   return checkable.includes(roleOf(el)) ? ariaTristate(el, "aria-checked") : "";
+}
+
+/** The aria-checked that each input had when first seen, or null once that has changed. @type {WeakMap<Element, string | null>} */
+const firstAriaChecked = new WeakMap();
+
+/**
+ * A switch that cancels its input's click leaves `checked` behind its true state. An aria-checked that never changes is a mistake.
+ * @param {Element} input
+ */
+function keepsAriaChecked(input) {
+  if (input.ariaChecked === null) return false;
+  if (!firstAriaChecked.has(input)) firstAriaChecked.set(input, input.ariaChecked);
+  else if (firstAriaChecked.get(input) !== input.ariaChecked) firstAriaChecked.set(input, null);
+  return firstAriaChecked.get(input) === null;
 }
 
 /**

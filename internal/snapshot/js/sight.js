@@ -33,6 +33,8 @@ function sightOf(el, outer) {
   // Transparency alone hides nothing: the real input of a styled control has it, and a button that shows on hover.
   const muted = outer.muted || el.ariaHidden === "true";
   if (muted && style.opacity === "0") return null;
+  const mayBeUnseenField = tag === "select" || tag === "input" || tag === "textarea";
+  if (mayBeUnseenField && isBackingField(el)) return null;
 
   let collapsed = outer.collapsed;
   if (collapsed && escapesClipping(el, style, collapsed)) collapsed = null;
@@ -49,7 +51,7 @@ function sightOf(el, outer) {
     style,
     flow: display.startsWith("inline") || display === "table-cell" || display.endsWith("math") || outer.row ? "spaced" : "block",
     // A styled checkbox's real input often has no size, and is still the thing to check.
-    shown: shown && (!collapsed || tag === "input"),
+    shown: collapsed ? (shown && tag === "input") || (visible && fitsCss(el, editorKeyholes)) : shown,
     row: display.endsWith("flex") && style.flexDirection.startsWith("row"),
     keepsSpace: style.whiteSpaceCollapse !== "collapse",
     muted,

@@ -1,0 +1,97 @@
+package interact
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/vera-browser/vera-browser/internal/fault"
+)
+
+// piece is the page script's Piece.
+type piece struct {
+	Text, Look         string
+	Placeholder, Typed bool
+}
+
+// isTag is false for what cannot be a choice: a query, an icon, or a count such as "+ 2".
+func (p piece) isTag() bool {
+	return !p.Typed && !p.Placeholder && essence(p.Text) != "" && !strings.HasPrefix(p.Text, "+")
+}
+
+// display is what a list's control shows of its choice.
+type display []piece
+
+// text leaves out placeholders, but some controls draw a choice in their placeholder's box.
+func (d display) text(labels ...string) string {
+	var texts []string
+	for _, p := range d {
+		if !p.Placeholder || slices.Contains(labels, p.Text) {
+			texts = append(texts, p.Text)
+		}
+	}
+	return strings.Join(slices.Compact(texts), " ")
+}
+
+// has reports whether the label is a whole piece, and names whether it is there at all.
+func (d display) has(label string) bool {
+	return slices.ContainsFunc(d, func(p piece) bool { return p.Text == label })
+}
+
+func (d display) names(label string) bool { return hasPhrase(d.text(label), label) }
+
+func (d display) namesAll(labels []string) bool {
+	return !slices.ContainsFunc(labels, func(label string) bool { return !d.names(label) })
+}
+
+// surplus returns the earlier tags that are still there, beside those with the labels.
+func (l *chooser) surplus(shown display, labels []string) (tags []string) {
+	if !l.multiple && l.Kind != oneLine && len(labels) < 2 {
+		return nil
+	}
+	for _, p := range shown {
+		isTwin := func(other piece) bool { return other.Look == p.Look && slices.Contains(labels, other.Text) }
+		if p.isTag() && p.Look != "" && !slices.Contains(labels, p.Text) && l.before.has(p.Text) && (len(labels) == 0 && l.multiple || slices.ContainsFunc(shown, isTwin)) {
+			tags = append(tags, p.Text)
+		}
+	}
+	return tags
+}
+
+func (l *chooser) check(ctx context.Context, labels []string) error {
+	var shown display
+	if found, err := l.reread(ctx, l.control, "shownChoiceOf", &shown); !found {
+		return err
+	}
+	text, changed := shown.text(labels...), !slices.Equal(shown, l.before)
+	if tags := l.surplus(shown, labels); len(tags) > 0 {
+		return fault.New(fault.NoEffect, "%s keeps %q chosen: it shows %q", l.element, l.echo(tags[0], false), l.echo(text, false)).
+			WithHint("name it among the values too, or `click` what removes it")
+	}
+	single := len(labels) == 1 && !l.multiple
+	// A field may hold the label as a mere query, beside the old choice.
+	prevails := func(rival string) bool {
+		return rival != labels[0] && shown.has(rival) && (!shown.has(labels[0]) || l.before.has(rival))
+	}
+	switch {
+	case len(labels) == 0 && !changed && (text != "" || l.cleared), single && slices.ContainsFunc(l.rivals, prevails):
+		return l.choiceUndone(l.control, text)
+	case shown.namesAll(labels):
+		l.record(l.element, l.echo(text, false), false)
+	case single && l.before.has(labels[0]), text == "":
+		return l.choiceUndone(l.control, text)
+	case changed && (len(labels) == 1 || l.multiple), len(labels) == 1 && hasPhrase(labels[0], text):
+		l.record(l.element, l.echo(text, false), true) // It shows a short form, or a count.
+	default:
+		return l.choiceUndone(l.control, text)
+	}
+	return nil
+}
+
+// hasPhrase reports whether the words of phrase occur in text, whole and in order.
+func hasPhrase(text, phrase string) bool {
+	spaced := func(s string) string {
+		return " " + strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(s, ",", " "))), " ") + " "
+	}
+	return strings.Contains(spaced(text), spaced(phrase))
+}

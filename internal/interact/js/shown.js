@@ -1,0 +1,78 @@
+// What a list's control shows of its choice while it is closed, and the buttons in it that take a choice back.
+
+/**
+ * A run of text in a control. Pieces with one look are drawn alike, as the tags of a multiple choice are.
+ * @typedef {{text: string, look?: string, placeholder?: boolean, typed?: boolean}} Piece
+ */
+
+const innerButtons = ":is(button,[role=button],[class*=remove i],[class*=close i]:not([class*=closed i])):not([aria-haspopup])";
+
+/** @param {Element} el */
+function faceOf(el) {
+  return el instanceof HTMLInputElement ? shellOf(el) : el;
+}
+
+/**
+ * @param {Element} el
+ * @returns {{piece: Piece, holder: Element}[]}
+ */
+function piecesOf(el) {
+  const list = listOf(el);
+  if (list === el) return choicesIn(el).filter((choice) => isChosen(choice.el)).map((choice) => ({ piece: { text: choice.label, look: "option" }, holder: choice.el }));
+  const face = faceOf(el);
+  /** @type {{piece: Piece, holder: Element}[]} */
+  const found = [];
+  const read = (/** @type {Element} */ holder, /** @type {boolean} */ placeholder) => {
+    if (holder instanceof HTMLInputElement && holder.ariaHidden !== "true" && getComputedStyle(holder).opacity !== "0") {
+      found.push({ piece: { text: holder.value, typed: !holder.readOnly }, holder });
+    }
+    const named = holder.classList[0] ?? renderedParent(holder)?.classList[0];
+    let own = "";
+    const endRun = () => {
+      found.push({ piece: { text: squeezeSpace(own), look: named && holder !== face ? `${holder.localName}.${named}` : "", placeholder }, holder });
+      own = "";
+    };
+    eachRenderedChild(holder, (child) => {
+      if (child instanceof Text) own += child.data;
+      if (!(child instanceof Element) || child === list || !isRendered(child) || fitsCss(child, "legend,label,select,style,[aria-live]")) return;
+      if (fitsCss(child, innerButtons) && /^\W*(remove.*)?$/is.test(child.textContent ?? "") && !child.contains(el)) return;
+      endRun();
+      read(child, placeholder || fitsCss(child, "[class*=placeholder i]"));
+    });
+    endRun();
+  };
+  read(face, false);
+  return found.filter(({ piece }) => piece.text);
+}
+
+/** @param {Element} el */
+function shownChoiceOf(el) {
+  return piecesOf(el).map(({ piece }) => piece);
+}
+
+/**
+ * The button that removes the tag with a text.
+ * @param {Element} el
+ * @param {string} text
+ */
+function removeButtonOf(el, text) {
+  const pieces = piecesOf(el);
+  const holdsOthers = (/** @type {Element} */ tag) => rendersInside(tag, el) || pieces.some((other) => other.piece.text !== text && rendersInside(tag, other.holder));
+  for (let /** @type {Element | null} */ tag = pieces.find(({ piece }) => piece.text === text)?.holder ?? null; tag && !holdsOthers(tag); tag = renderedParent(tag)) {
+    const button = renderedMatches(tag, innerButtons).find(isVisible);
+    if (button) return elementInfo(button);
+  }
+  return null;
+}
+
+/** @param {Element} el */
+function clearButtonOf(el) {
+  const clears = (/** @type {Element} */ part) => /clear(?!able|fix)/i.test(["aria-label", "title", "class"].map((name) => part.getAttribute(name)).join(" "));
+  // It may lie over the control without being in it.
+  const shell = shellOf(el);
+  const box = shell.getBoundingClientRect();
+  const liesOn = (/** @type {DOMRect} */ { x, y, width, height }) => x < box.right && x + width > box.left && y < box.bottom && y + height > box.top;
+  const button = renderedMatches(renderedParent(shell) ?? shell, "*")
+    .findLast((part) => clears(part) && isRendered(part) && !rendersInside(part, el) && (rendersInside(shell, part) || liesOn(part.getBoundingClientRect())));
+  return button && elementInfo(button);
+}
