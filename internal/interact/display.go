@@ -33,9 +33,9 @@ func (d display) text(labels ...string) string {
 	return strings.Join(slices.Compact(texts), " ")
 }
 
-// has reports whether the label is a whole piece, and names whether it is there at all.
+// has reports whether the label is a whole piece or stands between its commas, and names whether it is there at all.
 func (d display) has(label string) bool {
-	return slices.ContainsFunc(d, func(p piece) bool { return p.Text == label })
+	return slices.ContainsFunc(d, func(p piece) bool { return p.Text == label || slices.Contains(strings.Split(p.Text, ", "), label) })
 }
 
 func (d display) names(label string) bool { return hasPhrase(d.text(label), label) }
@@ -71,16 +71,18 @@ func (l *chooser) check(ctx context.Context, labels []string) error {
 	single := len(labels) == 1 && !l.multiple
 	// A field may hold the label as a mere query, beside the old choice.
 	prevails := func(rival string) bool {
-		return rival != labels[0] && shown.has(rival) && (!shown.has(labels[0]) || l.before.has(rival))
+		return !hasPhrase(labels[0], rival) && shown.has(rival) && (!shown.has(labels[0]) || l.before.has(rival))
 	}
 	switch {
 	case len(labels) == 0 && !changed && (text != "" || l.cleared), single && slices.ContainsFunc(l.rivals, prevails):
 		return l.choiceUndone(l.control, text)
 	case shown.namesAll(labels):
 		l.record(l.element, l.echo(text, false), false)
+	case l.multiple && slices.Equal(slices.Sorted(slices.Values(l.marked)), slices.Sorted(slices.Values(labels))):
+		l.record(l.element, l.echo(strings.Join(labels, ", "), false), false) // Only its list tells.
 	case single && l.before.has(labels[0]), text == "":
 		return l.choiceUndone(l.control, text)
-	case changed && (len(labels) == 1 || l.multiple), len(labels) == 1 && hasPhrase(labels[0], text):
+	case single && (changed || hasPhrase(labels[0], text)), l.multiple && changed && strings.ContainsAny(text, "123456789") && len(l.marked) == 0:
 		l.record(l.element, l.echo(text, false), true) // It shows a short form, or a count.
 	default:
 		return l.choiceUndone(l.control, text)

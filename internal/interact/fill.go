@@ -101,8 +101,14 @@ func (a *Actor) slide(ctx context.Context, c control, text string) error {
 		if err := a.Device.Flush(ctx); err != nil {
 			return err
 		}
-		if err := c.element.Call(ctx, script(), "valueOfControl", &c.Value); err != nil {
-			return err
+		// Its value may follow only with the next rendered frame.
+		for was, try := c.Value, 0; c.Value == was && try < 2; try++ {
+			if try > 0 {
+				a.pause(ctx, c.element.Frame, try)
+			}
+			if err := c.element.Call(ctx, script(), "valueOfControl", &c.Value); err != nil {
+				return err
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
@@ -16,9 +17,9 @@ type survey struct {
 	Obstacle                                                    *obstacle
 	Open, Inline, Empty, Scrolls, Virtual, Searchable, Multiple bool
 	Shown                                                       display
-	// Labels are those of the options that are drawn, and Options words some of them for a message.
-	Labels  []string
-	Options string
+	// Labels are those of the options that are drawn, and Marked of the chosen ones. Options words some for a message.
+	Labels, Marked []string
+	Options        string
 
 	Option *locate.Info
 	Label  string
@@ -35,6 +36,7 @@ type chooser struct {
 	before   display
 	multiple bool     // The list has said so at some time.
 	cleared  bool     // Its button for that has been clicked.
+	marked   []string // the labels that the list marked as chosen when it last drew them
 	rivals   []string // the labels that were drawn beside the option that was last clicked
 }
 
@@ -71,57 +73,63 @@ func (l *chooser) chooseAll(ctx context.Context) ([]string, error) {
 
 func (l *chooser) chooseEach(ctx context.Context) (labels []string, err error) {
 	for _, text := range l.choice.Values {
-		err := l.chooseOne(ctx, text)
+		label, err := l.chooseOne(ctx, text)
 		for tries := 0; fault.Is(err, fault.StaleRef) && tries < mostSlips; tries++ {
-			err = l.chooseOne(ctx, text) // The option was redrawn before it could be clicked.
+			label, err = l.chooseOne(ctx, text) // The option was redrawn before it could be clicked.
 		}
 		if err != nil {
 			return labels, err
 		}
-		labels = append(labels, l.now.Label)
+		labels = append(labels, label)
 	}
 	return labels, nil
 }
 
-func (l *chooser) chooseOne(ctx context.Context, text string) error {
+// chooseOne returns the label of the option for a text.
+func (l *chooser) chooseOne(ctx context.Context, text string) (string, error) {
 	switch err := l.find(ctx, text); {
 	case err != nil:
-		return err
+		return "", err
 	case len(l.choice.Values) > 1 && !l.now.Multiple && l.now.Inline:
-		return fault.New(fault.NotActionable, "%s takes only one option", l.element).WithHint("give one value")
-	case l.now.Option == nil || l.now.Chosen && l.now.Multiple: // In a list for one choice, aria-selected often marks only the highlight.
-		return nil
+		return "", fault.New(fault.NotActionable, "%s takes only one option", l.element).WithHint("give one value")
+	case l.now.Option == nil || l.now.Chosen && l.multiple: // In a list for one choice, aria-selected often marks only the highlight.
+		return l.now.Label, nil
 	}
-	label, shown := l.now.Label, l.now.Shown
-	if l.searched != nil {
-		shown = l.before
+	label := l.now.Label
+	if err := l.clickOption(ctx); err != nil || !l.refresh(ctx) {
+		return label, err
 	}
-	if err := l.clickOption(ctx); err != nil || !shown.has(label) || !l.refresh(ctx) || l.now.Shown.names(label) {
-		l.now.Label = label
-		return err
+	if !l.before.has(label) || l.now.Shown.names(label) || l.multiple && slices.Contains(l.now.Marked, label) {
+		return label, nil
 	}
 	// In this list a click on the chosen option takes the choice back.
 	if err := l.find(ctx, text); err != nil || l.now.Option == nil {
-		return err
+		return label, err
 	}
-	return l.clickOption(ctx)
+	return label, l.clickOption(ctx)
 }
 
 // refresh is look for a control that may have left the page, and reports whether it has not.
 func (l *chooser) refresh(ctx context.Context) bool {
+	return !l.Tab.Navigating() && l.survey(ctx, cdpclient.Params{}) == nil
+}
+
+func (l *chooser) survey(ctx context.Context, request cdpclient.Params) error {
 	l.now = survey{}
-	return !l.Tab.Navigating() && l.element.Call(ctx, script(), "surveyList", &l.now, cdpclient.Params{}) == nil
+	err := l.element.Call(ctx, script(), "surveyList", &l.now, request)
+	l.multiple = l.multiple || l.now.Multiple
+	l.marked = append(slices.DeleteFunc(l.marked, func(label string) bool { return slices.Contains(l.now.Labels, label) }), l.now.Marked...)
+	return err
 }
 
 func (l *chooser) look(ctx context.Context, request cdpclient.Params) error {
-	l.now = survey{}
-	err := l.element.Call(ctx, script(), "surveyList", &l.now, request)
+	err := l.survey(ctx, request)
 	if errors.Is(err, locate.ErrGone) && l.plan.Ref() == 0 {
 		if l.control, err = l.inspect(ctx, l.plan); err == nil {
-			err = l.element.Call(ctx, script(), "surveyList", &l.now, request)
+			err = l.survey(ctx, request)
 		}
 	}
-	if l.multiple = l.multiple || l.now.Multiple; err == nil && l.now.Obstacle != nil {
+	if err == nil && l.now.Obstacle != nil {
 		_ = l.now.Obstacle.of(l.element)
 		return l.now.Obstacle.failure("")
 	}

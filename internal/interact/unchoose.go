@@ -73,10 +73,7 @@ func (l *chooser) eraseWhile(ctx context.Context, wanted func() bool) error {
 }
 
 func (l *chooser) clear(ctx context.Context) error {
-	if len(l.before) == 0 {
-		return nil
-	}
-	if l.now.Inline && l.multiple {
+	if l.now.Inline && (l.multiple || len(l.before) == 0) {
 		return l.unchooseInList(ctx, nil)
 	}
 	// Its button may show only under the mouse.
@@ -94,11 +91,11 @@ func (l *chooser) clear(ctx context.Context) error {
 		return err
 	}
 	switch {
-	case l.before.text(l.now.Labels...) == "":
-		return nil
 	case l.multiple:
 		_, err := l.unchooseOthers(ctx, nil)
 		return err
+	case l.before.text(l.now.Labels...) == "":
+		return nil
 	case slices.ContainsFunc(l.before, func(p piece) bool { return p.Typed }):
 		err := l.search(ctx, "")
 		l.searched = nil

@@ -176,9 +176,13 @@ function aimAt(el, request) {
   if (!first) return { obstacle: { why: "is not visible", hint: "open what holds it, or take a `snapshot` to see what shows" } };
   if (request.enabled && !request.force && isDisabledForInput(el)) return { obstacle: { why: "is disabled", hint: "do what the page asks for first" } };
 
+  const sparesTags = el.role === "combobox" && !request.position;
   const find = (/** @type {number[]} */ shares) => {
     for (const surface of shown) {
-      const spot = spotsOn(surface, shares, request.position).find(({ x, y }) => reachesThrough(el, surface, elementAtPoint(x, y)));
+      const spot = spotsOn(surface, shares, request.position).find(({ x, y }) => {
+        const hit = elementAtPoint(x, y);
+        return reachesThrough(el, surface, hit) && !(sparesTags && closestRendered(hit, (part) => takesChoiceBack(part, el)));
+      });
       if (spot) return { surface, spot };
     }
     return undefined;

@@ -136,7 +136,9 @@ function choicesIn(list) {
   // The hidden options beside a virtual list have the value as their text.
   const values = new Map(declared.map((option) => [option.ariaLabel, option.textContent]));
   return options.map((el, i) => {
-    const label = squeezeSpace(nameOf(el, false, "option") || el.textContent);
+    const [name, text] = [nameOf(el, false, "option"), squeezeSpace(el.textContent)];
+    // What CSS writes behind the text, such as "Press enter to select", comes and goes.
+    const label = !name || (text && name.startsWith(text) && !el.hasAttribute("aria-label")) ? text : name;
     const value = el.getAttribute("data-value") ?? el.getAttribute("value") ?? (declared.includes(el) ? null : (values.get(label) ?? null));
     return { el, label, value, index: el.ariaPosInSet ? Number(el.ariaPosInSet) - 1 : i };
   });
@@ -182,6 +184,7 @@ function surveyList(el, { text, by = "", keep, opening }) {
   const shown = shownChoiceOf(el);
   // Some lists mark the option under the cursor as selected.
   const chosen = (/** @type {Choice} */ c) => isChosen(c.el) && (list === el || !hasClassLike(c.el, /highlighted$/) || shown.some((piece) => piece.text === c.label));
+  const marked = choices.filter(chosen).map((c) => c.label);
   const survey = {
     open: Boolean(list) || el.ariaExpanded === "true",
     inline: list === el,
@@ -189,7 +192,8 @@ function surveyList(el, { text, by = "", keep, opening }) {
     scrolls: Boolean(pane),
     virtual,
     searchable: Boolean(searchFieldOf(el, list)),
-    multiple: Boolean(list && fitsCss(list, "[aria-multiselectable=true],:has([aria-multiselectable=true])")) || hasClassLike(faceOf(el), /multi/) || choices.filter(chosen).length > 1,
+    multiple: Boolean(list && fitsCss(list, "[aria-multiselectable=true],:has([aria-multiselectable=true])")) || hasClassLike(faceOf(el), /multi/) || marked.length > 1 || choices[0]?.el.role === "menuitemcheckbox",
+    marked,
     shown,
     labels: choices.slice(0, 1000).map((c) => c.label),
     options: listChoices(choices, text ?? ""),

@@ -5,7 +5,14 @@
  * @typedef {{text: string, look?: string, placeholder?: boolean, typed?: boolean}} Piece
  */
 
-const innerButtons = ":is(button,[role=button],[class*=remove i],[class*=close i]:not([class*=closed i])):not([aria-haspopup])";
+/**
+ * Whether a part of a control is named as a button that removes a tag or clears the choice.
+ * @param {Element} part
+ * @param {Element} control
+ */
+function takesChoiceBack(part, control, verbs = /(remove|delete|close|clear)(?!d|able|fix)/i) {
+  return ["aria-label", "title", "class"].some((name) => verbs.test(part.getAttribute(name) ?? "")) && !rendersInside(part, control);
+}
 
 /** @param {Element} el */
 function faceOf(el) {
@@ -35,7 +42,7 @@ function piecesOf(el) {
     eachRenderedChild(holder, (child) => {
       if (child instanceof Text) own += child.data;
       if (!(child instanceof Element) || child === list || !isRendered(child) || fitsCss(child, "legend,label,select,style,[aria-live]")) return;
-      if (fitsCss(child, innerButtons) && /^\W*(remove.*)?$/is.test(child.textContent ?? "") && !child.contains(el)) return;
+      if (takesChoiceBack(child, el) && /^\W*(remove.*)?$/is.test(child.textContent ?? "")) return;
       endRun();
       read(child, placeholder || fitsCss(child, "[class*=placeholder i]"));
     });
@@ -59,7 +66,7 @@ function removeButtonOf(el, text) {
   const pieces = piecesOf(el);
   const holdsOthers = (/** @type {Element} */ tag) => rendersInside(tag, el) || pieces.some((other) => other.piece.text !== text && rendersInside(tag, other.holder));
   for (let /** @type {Element | null} */ tag = pieces.find(({ piece }) => piece.text === text)?.holder ?? null; tag && !holdsOthers(tag); tag = renderedParent(tag)) {
-    const button = renderedMatches(tag, innerButtons).find(isVisible);
+    const button = renderedMatches(tag, "*").find((part) => takesChoiceBack(part, el) && isVisible(part));
     if (button) return elementInfo(button);
   }
   return null;
@@ -67,12 +74,11 @@ function removeButtonOf(el, text) {
 
 /** @param {Element} el */
 function clearButtonOf(el) {
-  const clears = (/** @type {Element} */ part) => /clear(?!able|fix)/i.test(["aria-label", "title", "class"].map((name) => part.getAttribute(name)).join(" "));
   // It may lie over the control without being in it.
   const shell = shellOf(el);
   const box = shell.getBoundingClientRect();
   const liesOn = (/** @type {DOMRect} */ { x, y, width, height }) => x < box.right && x + width > box.left && y < box.bottom && y + height > box.top;
   const button = renderedMatches(renderedParent(shell) ?? shell, "*")
-    .findLast((part) => clears(part) && isRendered(part) && !rendersInside(part, el) && (rendersInside(shell, part) || liesOn(part.getBoundingClientRect())));
+    .findLast((part) => takesChoiceBack(part, el, /clear(?!able|fix)/i) && isRendered(part) && (rendersInside(shell, part) || liesOn(part.getBoundingClientRect())));
   return button && elementInfo(button);
 }

@@ -6,16 +6,18 @@
  */
 function shellOf(el) {
   let shell = el;
+  let withCursor = el;
   for (let level = 0; level < 4; level++) {
     const outer = renderedParent(shell);
     if (!outer || fitsCss(outer, "body,form") || outer.getBoundingClientRect().height > 200) break;
     const others = outer.querySelectorAll("label,select,textarea,input:not([type=hidden],[aria-hidden=true]),[role=combobox]");
     if ([...others].some((other) => other !== el && !isBackingField(other))) break;
     shell = outer;
-    const { borderBottomWidth, boxShadow } = getComputedStyle(shell);
+    const { borderBottomWidth, boxShadow, cursor } = getComputedStyle(shell);
     if (parseFloat(borderBottomWidth) > 0 || boxShadow.includes("inset")) return shell;
+    if (cursor === "text" || cursor === "pointer") withCursor = shell;
   }
-  return closestRendered(renderedParent(el), "[role=combobox]") ?? el;
+  return closestRendered(renderedParent(el), "[role=combobox]") ?? withCursor;
 }
 
 /**
@@ -37,7 +39,7 @@ function surfacesOf(el) {
   if (el instanceof HTMLAreaElement) return [...document.images].filter((image) => image.useMap === `#${el.closest("map")?.name}`);
   if (fitsCss(el, "input:is([role=combobox],[aria-haspopup=listbox])")) return [el, shellOf(el)];
   if (fitsCss(el, editorKeyholes)) return [editorServedBy(el) ?? el];
-  if (fitsCss(el, "input[type=checkbox],input[type=radio]")) return [el, ...labelsOf(el)];
+  if (fitsCss(el, "input[type=checkbox],input[type=radio],button:is([role=switch],[role=checkbox],[role=radio])")) return [el, ...labelsOf(el)];
   const passesClicks = getComputedStyle(el).pointerEvents === "none" && !fitsCss(el, "button,a[href],[role=button]");
   const control = passesClicks && closestRendered(renderedParent(el), "button,a[href],label,summary,[role=button],[role=link],[role=option]");
   return control ? [el, control] : [el];
@@ -58,9 +60,6 @@ function middleOfArea({ coords, shape }) {
  */
 function reachesThrough(el, surface, hit) {
   if (el.localName === "area") return hit === el;
-  // A tag's button in a combobox would remove the tag.
-  const button = surface !== el && el.role === "combobox" ? closestRendered(hit, innerButtons) : null;
-  if (button && !rendersInside(button, el)) return false;
   if (surface.localName !== "label") return rendersInside(surface, hit) || (hit?.localName === "label" && Reflect.get(hit, "control") === el);
   const taker = closestRendered(hit, "label,a[href],button,input,select,textarea");
   return taker === surface || (taker !== null && taker === Reflect.get(surface, "control"));
