@@ -92,10 +92,31 @@ func TestMUIWidgets(t *testing.T) {
 	failsWith(t, err, fault.NotFound)
 	holds(t, s, "state.film", "Film 003")
 	must(chooseIn(t, s, `role=combobox[name="Film"]`))(t)
+	must(chooseIn(t, s, `role=combobox[name="Seen"]`, "Film 002", "Film 004"))(t)
+	holds(t, s, "state.seen", []string{"Film 002", "Film 004"})
 	reports(t, clickOn(t, s, "text=Save"), `message: "Settings saved"`)
 	reports(t, clickOn(t, s, `role=button[name="Delete account"]`), "modal:", "All your data")
 	clickOn(t, s, `getByRole('button', {name: 'Delete', exact: true})`)
 	holds(t, s, "[state.film, state.deleted]", []any{nil, true})
+}
+
+func TestSelectsOfOtherLibraries(t *testing.T) {
+	for _, library := range []string{"react-select", "choices", "tom-select", "shoelace", "element-plus"} {
+		t.Run(library, func(t *testing.T) {
+			s := openWidgets(t, "selects")
+			one, many, state := "#"+library+"-one", "#"+library+"-many", fmt.Sprintf("state[%q]()", library)
+			must(chooseIn(t, s, one, "Grape"))(t)
+			must(chooseIn(t, s, many, "Cherry", "Plum"))(t)
+			holds(t, s, state, []any{"Grape", []string{"Cherry", "Plum"}})
+			must(chooseIn(t, s, one, "Grape"))(t)
+			must(chooseIn(t, s, many, "Plum", "Grape"))(t)
+			_, err := chooseIn(t, s, one, "Mango")
+			failsWith(t, err, fault.NotFound, "Mango")
+			holds(t, s, state, []any{"Grape", []string{"Grape", "Plum"}})
+			must(chooseIn(t, s, many))(t)
+			holds(t, s, state, []any{"Grape", []string{}})
+		})
+	}
 }
 
 func TestEditorsTakeTheirWholeText(t *testing.T) {
@@ -103,9 +124,12 @@ func TestEditorsTakeTheirWholeText(t *testing.T) {
 	for i := range 400 {
 		fmt.Fprintf(&long, "line(%d);\n", i)
 	}
-	for _, app := range []string{"codemirror", "prosemirror"} {
+	for _, app := range []string{"codemirror", "prosemirror", "codemirror5", "ace"} {
 		t.Run(app, func(t *testing.T) {
 			s := openWidgets(t, app)
+			if outline := must(s.Snapshot(t.Context(), actions.SnapshotInput{}))(t).String(); strings.Count(outline, "- textbox") != 1 {
+				t.Errorf("the snapshot has not just one field:\n%s", outline)
+			}
 			for _, text := range []string{"if (a) {\n  b(\"é\");\n}", long.String() + "end", "x", "", "Dear"} {
 				if result := fillIn(t, s, "role=textbox", text); result.Fields[0].Reformatted {
 					t.Errorf("the text is said to be reformatted: %s", result)

@@ -64,22 +64,26 @@ func (l *chooser) check(ctx context.Context, labels []string) error {
 		return err
 	}
 	text, changed := shown.text(labels...), !slices.Equal(shown, l.before)
-	if tags := l.surplus(shown, labels); len(tags) > 0 {
-		return fault.New(fault.NoEffect, "%s keeps %q chosen: it shows %q", l.element, l.echo(tags[0], false), l.echo(text, false)).
+	kept := l.surplus(shown, labels)
+	if l.multiple && !l.cleared {
+		kept = append(kept, without(l.marked, labels)...)
+	}
+	if len(kept) > 0 {
+		return fault.New(fault.NoEffect, "%s keeps %q chosen: it shows %q", l.element, l.echo(kept[0], false), l.echo(text, false)).
 			WithHint("name it among the values too, or `click` what removes it")
 	}
-	single := len(labels) == 1 && !l.multiple
-	// A field may hold the label as a mere query, beside the old choice.
+	// A field may hold a label as a mere query, beside the old choice.
 	prevails := func(rival string) bool {
-		return !hasPhrase(labels[0], rival) && shown.has(rival) && (!shown.has(labels[0]) || l.before.has(rival))
+		return shown.has(rival) && !hasPhrase(strings.Join(labels, " "), rival) && (!shown.namesAll(labels) || l.before.has(rival))
 	}
+	single := len(labels) == 1 && !l.multiple
 	switch {
-	case len(labels) == 0 && !changed && (text != "" || l.cleared), single && slices.ContainsFunc(l.rivals, prevails):
+	case len(labels) == 0 && !changed && (text != "" || l.cleared), slices.ContainsFunc(l.rivals, prevails):
 		return l.choiceUndone(l.control, text)
 	case shown.namesAll(labels):
 		l.record(l.element, l.echo(text, false), false)
-	case l.multiple && slices.Equal(slices.Sorted(slices.Values(l.marked)), slices.Sorted(slices.Values(labels))):
-		l.record(l.element, l.echo(strings.Join(labels, ", "), false), false) // Only its list tells.
+	case l.multiple && len(without(labels, l.marked)) == 0: // Only its list tells.
+		l.record(l.element, l.echo(strings.Join(labels, ", "), false), false)
 	case single && l.before.has(labels[0]), text == "":
 		return l.choiceUndone(l.control, text)
 	case single && (changed || hasPhrase(labels[0], text)), l.multiple && changed && strings.ContainsAny(text, "123456789") && len(l.marked) == 0:
@@ -88,6 +92,10 @@ func (l *chooser) check(ctx context.Context, labels []string) error {
 		return l.choiceUndone(l.control, text)
 	}
 	return nil
+}
+
+func without(labels, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(others, label) })
 }
 
 // hasPhrase reports whether the words of phrase occur in text, whole and in order.

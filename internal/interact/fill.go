@@ -69,6 +69,9 @@ func (a *Actor) checkText(ctx context.Context, before control, wanted string) er
 	if before.Kind == editor && sameLines(wanted, now.Value, now.Partial) {
 		result = same
 	}
+	if (before.Kind == editor || before.Kind == manyLines) && result == reformatted && len(essence(now.Value)) > len(essence(wanted)) {
+		result = altered // Only a one-line field has a mask that adds letters or digits.
+	}
 	if before.Kind == slider && result == reformatted && !sameNumber(wanted, now.Value) {
 		result = altered
 	}

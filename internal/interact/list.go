@@ -118,7 +118,7 @@ func (l *chooser) survey(ctx context.Context, request cdpclient.Params) error {
 	l.now = survey{}
 	err := l.element.Call(ctx, script(), "surveyList", &l.now, request)
 	l.multiple = l.multiple || l.now.Multiple
-	l.marked = append(slices.DeleteFunc(l.marked, func(label string) bool { return slices.Contains(l.now.Labels, label) }), l.now.Marked...)
+	l.marked = append(without(l.marked, l.now.Labels), l.now.Marked...)
 	return err
 }
 

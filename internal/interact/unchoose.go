@@ -34,26 +34,24 @@ func (l *chooser) unchooseOthers(ctx context.Context, labels []string) (erased b
 		if err != nil {
 			return erased, err
 		}
+		l.marked = without(l.marked, []string{tag})
 	}
 	return erased, nil
 }
 
+// unchooseInList clicks each other chosen option once. The check tells of one that stays.
 func (l *chooser) unchooseInList(ctx context.Context, labels []string) error {
-	request := cdpclient.Params{"keep": append([]string{}, labels...)}
-	for {
+	for spared := append([]string{}, labels...); ; {
+		request := cdpclient.Params{"keep": spared}
 		if err := l.open(ctx, request); err != nil {
 			return err
 		}
 		if err := l.sweep(ctx, request); err != nil || l.now.Option == nil {
 			return err
 		}
-		option := l.now.Option.In(l.element.Frame)
+		spared = append(spared, l.now.Label)
 		if err := l.clickOption(ctx); err != nil {
 			return err
-		}
-		var still bool
-		if option.Call(ctx, script(), "isChosen", &still) == nil && still {
-			return nil // Its tag may have a button, and the check has the last word.
 		}
 	}
 }

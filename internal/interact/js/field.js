@@ -243,7 +243,7 @@ function prepareForKeys(target, { purpose, text, force, guard }) {
   if (obstacle) return refuse(obstacle);
   if (purpose === "replace" && before.kind === "whole") return before;
   if (purpose === "replace" && before.kind !== "slider") selectContentsOf(el);
-  if (purpose === "append" && !before.focused && /line|editor/.test(before.kind)) {
+  if (purpose === "append" && !before.focused && /line|editor/.test(before.kind) && !editorServedBy(el)) {
     // Unlike setSelectionRange, this also works in email and number fields.
     if (before.kind === "editor" && !isEditingHost(el)) getSelection()?.collapse(el, el.childNodes.length);
     else getSelection()?.modify("move", "forward", "documentboundary");

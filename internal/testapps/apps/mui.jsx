@@ -11,7 +11,7 @@ const films = Array.from({ length: 100 }, (_, i) => `Film ${String(i).padStart(3
 
 function Settings() {
   const [state, setState] = useState({
-    email: "", country: "", film: null, newsletter: false, dark: false, plan: "free", volume: 30, align: "left",
+    email: "", country: "", film: null, seen: ["Film 001"], newsletter: false, dark: false, plan: "free", volume: 30, align: "left",
     tab: 0, dialog: false, toast: false, deleted: false,
   });
   window.state = state;
@@ -30,6 +30,7 @@ function Settings() {
         {["Norway", "Sweden", "Denmark"].map((name) => <MenuItem key={name} value={name.toLowerCase()}>{name}</MenuItem>)}
       </TextField>
       <Autocomplete options={films} renderInput={(params) => <TextField {...params} label="Film" />} {...chosen("film")} />
+      <Autocomplete multiple filterSelectedOptions options={films} renderInput={(params) => <TextField {...params} label="Seen" />} {...chosen("seen")} />
       <FormControlLabel label="Newsletter" control={<Checkbox {...ticked("newsletter")} />} />
       <FormControlLabel label="Dark mode" control={<Switch {...ticked("dark")} />} />
       <RadioGroup row aria-label="Plan" {...chosen("plan")}>

@@ -1,0 +1,81 @@
+package actions_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vera-browser/vera-browser/actions"
+	"github.com/vera-browser/vera-browser/internal/fault"
+)
+
+// drawnList is a combobox whose options call choose(label), which the test's own script defines.
+const drawnList = `<button id=box role=combobox aria-label=Fruit aria-expanded=false>Apple</button><script>
+	const shut = () => { box.ariaExpanded = false; window.list?.remove() };
+	onkeydown = e => e.key == 'Escape' && shut();
+	box.onclick = () => {
+		box.ariaExpanded = true;
+		document.body.insertAdjacentHTML('beforeend', '<ul id=list role=listbox><li role=option>Apple<li role=option>Apple pie<li role=option>Pear</ul>');
+		list.onclick = e => { choose(e.target.textContent); shut() };
+	}</script>`
+
+func TestChoosingTheChosenOptionKeepsIt(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, drawnList+`<script>choose = label => box.textContent = box.textContent == label ? 'Pick one' : label</script>`)
+	selectIn(t, s, "#box", "Apple")
+	holds(t, s, "box.textContent", "Apple")
+}
+
+func TestAnotherOptionIsNoShortFormOfTheChoice(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, drawnList+`<script>choose = () => box.textContent = 'Apple pie'</script>`)
+	for _, label := range []string{"Pear", "Apple"} {
+		_, err := chooseIn(t, s, "#box", label)
+		failsWith(t, err, fault.NoEffect, `it shows "Apple pie"`)
+	}
+}
+
+func TestBackingFieldsAreWorkedThroughTheirWidgets(t *testing.T) {
+	t.Parallel()
+	const unseen = `tabindex=-1 style="position:absolute;width:1px;height:1px;padding:0;border:0;clip-path:inset(50%)"`
+	s, _ := openPage(t, `<div><select id=native `+unseen+`><option value=a>Apple<option value=p>Pear</select>`+drawnList+`</div>
+		<div><span id=tags contenteditable>old</span><input id=backing `+unseen+`></div>
+		<div><input id=trap `+unseen+`></div><script>choose = label => box.textContent = label</script>`)
+	if outline := must(s.Snapshot(t.Context(), actions.SnapshotInput{}))(t).String(); strings.Count(outline, "[ref=") != 2 {
+		t.Errorf("the snapshot has other controls than the two widgets:\n%s", outline)
+	}
+	selectIn(t, s, "#native", "p")
+	fillIn(t, s, "#backing", "new")
+	_, err := s.Fill(t.Context(), actions.FillInput{Target: "#trap", Text: "x", Common: impatient})
+	failsWith(t, err, fault.NotActionable, "out of sight")
+	holds(t, s, "[box.textContent, tags.textContent, backing.value, trap.value]", []string{"Pear", "new", "", ""})
+}
+
+func TestTogglesThatHideBehindTheirLooks(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<input id=cancels type=checkbox role=switch aria-checked=false onclick="event.preventDefault(); ariaChecked = ariaChecked != 'true'">
+		<input id=stale type=checkbox role=switch aria-checked=false>
+		<button id=speck role=switch aria-checked=false style="position:absolute;width:1px;height:1px;padding:0;border:0;clip-path:inset(50%)" onclick="ariaChecked = true"></button><label for=speck>Dark</label>
+		<div id=plan role=radiogroup><button role=radio aria-checked=true>Free</button><button id=pro role=radio aria-checked=false>Pro</button>
+		<input type=radio checked aria-hidden=true tabindex=-1 style="opacity:0;pointer-events:none"></div>
+		<script>pro.onclick = () => { plan.firstChild.ariaChecked = false; pro.ariaChecked = true }</script>`)
+	for _, id := range []string{"#cancels", "#stale", "#speck", "#cancels"} {
+		must(s.Check(t.Context(), actions.CheckInput{Target: id}))(t)
+	}
+	selectIn(t, s, "#plan", "Pro")
+	holds(t, s, "[cancels.ariaChecked, String(stale.checked), speck.ariaChecked, pro.ariaChecked]", []string{"true", "true", "true", "true"})
+}
+
+func TestFieldsThatMoveWhatIsTyped(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<input id=late onfocus="setTimeout(() => setSelectionRange(0, 0), 30)"><input id=jumpy oninput="setSelectionRange(0, 0)">
+		<p id=code><input><input><input><input></p>
+		<div id=slow role=slider tabindex=0 aria-valuenow=1 onkeydown="requestAnimationFrame(() => ariaValueNow++)">o</div>
+		<script>code.oninput = e => [...e.target.value].forEach((digit, i) => code.children[i].value = digit)</script>`)
+	must(s.Type(t.Context(), actions.TypeInput{Target: "#late", Text: "1234", Delay: actions.Duration(20 * time.Millisecond)}))(t)
+	_, err := s.Type(t.Context(), actions.TypeInput{Target: "#jumpy", Text: "1234"})
+	failsWith(t, err, fault.NoEffect, "out of order", "4321")
+	reports(t, fillIn(t, s, "#code input >> nth=0", "5678"), `"5678"`)
+	fillIn(t, s, "#slow", "6")
+	holds(t, s, "[late.value, code.lastChild.value, slow.ariaValueNow]", []string{"1234", "8", "6"})
+}
