@@ -1,6 +1,7 @@
 package actions_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -66,15 +67,40 @@ func TestTogglesThatHideBehindTheirLooks(t *testing.T) {
 	holds(t, s, "[cancels.ariaChecked, String(stale.checked), speck.ariaChecked, pro.ariaChecked]", []string{"true", "true", "true", "true"})
 }
 
+func TestATapOnWhatOpensAtThePress(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<meta name=viewport content="width=device-width"><button aria-haspopup=menu onmousedown="cover.hidden = false; opened++">Open</button>
+		<div id=cover hidden style="position:fixed;inset:0"></div><script>opened = 0</script>`)
+	must(s.Emulate(t.Context(), actions.EmulateInput{Emulation: actions.Emulation{Viewport: actions.List{"pixel-7"}}}))(t)
+	reports(t, clickOn(t, s, "button"), "tapped")
+	holds(t, s, "opened", 1)
+}
+
+func TestToastsAndQuestionsOfManyMakes(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<button id=go onclick="place.innerHTML = next">Go</button><ol id=place style="position:fixed;top:50px"></ol>`)
+	for html, line := range map[string]string{
+		`<div role=alert>Saved<div class=toast-timer><div role=progressbar aria-label=timer style="height:4px"></div></div></div>`: `message: "Saved"`,
+		`<div role=alert>Sent<input hidden></div>`:           `message: "Sent"`,
+		`<li>Copied</li>`:                                    `message: "Copied"`,
+		`<div role=tooltip>Sure? <button>Yes</button></div>`: `"Sure? Yes"`,
+	} {
+		evalJSON(t, s, fmt.Sprintf("next = %q", html))
+		reports(t, clickOn(t, s, "#go"), line)
+	}
+}
+
 func TestFieldsThatMoveWhatIsTyped(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, `<input id=late onfocus="setTimeout(() => setSelectionRange(0, 0), 30)"><input id=jumpy oninput="setSelectionRange(0, 0)">
-		<p id=code><input><input><input><input></p>
+		<textarea id=pairs oninput="value += ')'"></textarea><p id=code><input><input><input><input></p>
 		<div id=slow role=slider tabindex=0 aria-valuenow=1 onkeydown="requestAnimationFrame(() => ariaValueNow++)">o</div>
 		<script>code.oninput = e => [...e.target.value].forEach((digit, i) => code.children[i].value = digit)</script>`)
 	must(s.Type(t.Context(), actions.TypeInput{Target: "#late", Text: "1234", Delay: actions.Duration(20 * time.Millisecond)}))(t)
 	_, err := s.Type(t.Context(), actions.TypeInput{Target: "#jumpy", Text: "1234"})
 	failsWith(t, err, fault.NoEffect, "out of order", "4321")
+	_, err = s.Fill(t.Context(), actions.FillInput{Target: "#pairs", Text: "f("})
+	failsWith(t, err, fault.NoEffect, `it holds "f()"`)
 	reports(t, fillIn(t, s, "#code input >> nth=0", "5678"), `"5678"`)
 	fillIn(t, s, "#slow", "6")
 	holds(t, s, "[late.value, code.lastChild.value, slow.ariaValueNow]", []string{"1234", "8", "6"})

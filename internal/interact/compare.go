@@ -82,6 +82,8 @@ func isShuffled(typed, before, now string) bool {
 	return slices.Equal(sorted(before+typed), sorted(now)) && !within(essence(typed), essence(now))
 }
 
+func withoutSpace(text string) []rune { return []rune(strings.Join(strings.Fields(text), "")) }
+
 // essence is a text without its case, accents, spacing and punctuation.
 func essence(text string) string {
 	return strings.Map(func(r rune) rune {

@@ -17,7 +17,7 @@ type control struct {
 	// Row is the text of the one-character boxes from this one on.
 	Row string
 
-	Secret, OffersList, Partial, Focused, Apple, Guarded, WholeEditor bool
+	Secret, OffersList, Partial, Focused, Apple, Guarded, WholeEditor, Drawn bool
 
 	plan     target.Plan
 	element  locate.Element

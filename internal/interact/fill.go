@@ -28,6 +28,10 @@ func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force b
 		if err := a.selectAllIn(ctx, c); err != nil {
 			return err
 		}
+		// Such an editor takes inserted text for typed, and adds its own indents and brackets.
+		if c.Drawn && text != "" {
+			return c.element.Call(ctx, script(), "pasteClip", nil, map[string]string{"text/plain": text})
+		}
 		// A code editor puts a lone bracket or quote around the selection, not in its place.
 		if c.Value != "" && (text == "" || c.WholeEditor && len(text) == 1) {
 			a.Device.Press(ctx, input.Keys("Delete"))
@@ -69,8 +73,8 @@ func (a *Actor) checkText(ctx context.Context, before control, wanted string) er
 	if before.Kind == editor && sameLines(wanted, now.Value, now.Partial) {
 		result = same
 	}
-	if (before.Kind == editor || before.Kind == manyLines) && result == reformatted && len(essence(now.Value)) > len(essence(wanted)) {
-		result = altered // Only a one-line field has a mask that adds letters or digits.
+	if (before.Kind == editor || before.Kind == manyLines) && result == reformatted && len(withoutSpace(now.Value)) > len(withoutSpace(wanted)) {
+		result = altered // Only a one-line field has a mask that adds characters.
 	}
 	if before.Kind == slider && result == reformatted && !sameNumber(wanted, now.Value) {
 		result = altered

@@ -49,7 +49,7 @@ func (l *chooser) unchooseInList(ctx context.Context, labels []string) error {
 		if err := l.sweep(ctx, request); err != nil || l.now.Option == nil {
 			return err
 		}
-		spared = append(spared, l.now.Label)
+		spared, l.marked = append(spared, l.now.Label), without(l.marked, []string{l.now.Label})
 		if err := l.clickOption(ctx); err != nil {
 			return err
 		}

@@ -199,6 +199,12 @@ func TestAnOpenModalIsShownAlone(t *testing.T) {
 	}
 }
 
+func TestAModalWithNoSizeOfItsOwnIsShownAlone(t *testing.T) {
+	tab := testapps.OpenHTML(t, `<h1>Page</h1><div role=dialog aria-modal=true aria-label=Sure><div style="position:fixed;inset:0"></div>
+		<p style="position:fixed;top:0">Really?</p></div>`)
+	wantLines(t, tab, Options{}, `- dialog "Sure": Really?`)
+}
+
 func TestWidgetsModalsKeepWhatFloatsOverThem(t *testing.T) {
 	const press = `(el => ['mousedown', 'click'].forEach(type => el.dispatchEvent(new MouseEvent(type, {bubbles: true}))))`
 	button := func(text string) string {

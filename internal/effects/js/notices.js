@@ -2,10 +2,12 @@
 // The page is searched once; after that only its changes are.
 
 const modalSelector = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
+/** A tooltip with buttons asks a question. */
+const questionSelector = "[role=tooltip]:has(button)";
 const messageSelector = `[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],[class*=toast i],[id*=toast i],[class*=snackbar i],
   [class$=-notice],[class$=-error],[id$=error i],.alert,.notification,.flash,.error,.error-message,.invalid-feedback,.ant-message-notice`;
 const menuSelector = "[role=menu],[role=listbox]";
-const noticeSelector = `${modalSelector},${menuSelector},${messageSelector},[aria-invalid=true]`;
+const noticeSelector = `${modalSelector},${questionSelector},${menuSelector},${messageSelector},[aria-invalid=true]`;
 const longestNotice = 300;
 const mostNoticeCandidates = 400;
 /** Past this many changes it is cheaper to stop following the page, and to search it anew when next asked. */
@@ -87,25 +89,29 @@ function noticeOf(el, arriving) {
     const names = items.slice(0, 30).filter(isRendered).map(leadingText).filter(Boolean);
     return names.length ? { kind: "menu", text: names.slice(0, 12).join(", ") + (items.length > 12 ? ", …" : "") } : undefined;
   }
-  if (fitsCss(el, modalSelector)) {
+  if (fitsCss(el, `${modalSelector},${questionSelector}`)) {
     const parked = box.right <= 0 || box.left >= innerWidth || isUnderAriaHidden(el);
     return parked ? undefined : { kind: "modal", text: noticeTextOf(el) };
   }
   // Words for screen readers alone repeat what the action's own line says, and a region with fields is no message.
   const unseen = box.width <= 1 && box.height <= 1 && getComputedStyle(el).overflow !== "visible";
-  if (faded || unseen || fitsCss(el, "html,body,input,select,textarea,label,button") || el.querySelector("input,select,textarea")) return undefined;
-  const text = noticeTextOf(el);
+  if (faded || unseen || fitsCss(el, "html,body,input,select,textarea,label,button") || [...el.querySelectorAll("input,select,textarea")].some(isRendered)) {
+    return undefined;
+  }
+  // A toast's icon or timer has a name, but says nothing.
+  const text = el.textContent || shadowRootsIn(el).length || el.querySelector("slot") ? noticeTextOf(el) : "";
   return /[\p{L}\p{N}]/u.test(text) ? { kind: "message", text } : undefined;
 }
 
 /**
- * A new layer with no role is a modal if it fills the screen, and otherwise a toast.
+ * A new layer with no role, or a new item of a list that is one, is a modal if it fills the screen, and otherwise a toast.
  * @param {Element} el
  * @returns {Notice | undefined}
  */
 function noticeOfLayer(el) {
   const declared = `${noticeSelector},[role=tooltip]`;
-  if (!el.isConnected || getComputedStyle(el).position !== "fixed" || el.closest(declared) || el.querySelector(declared)) return undefined;
+  const floats = [el, el.localName === "li" && el.parentElement].some((layer) => layer && getComputedStyle(layer).position === "fixed");
+  if (!el.isConnected || !floats || el.closest(declared) || el.querySelector(declared)) return undefined;
   const { width, height } = el.getBoundingClientRect();
   if (width * height < 0.9 * innerWidth * innerHeight) return el.querySelectorAll("a[href]").length > 2 ? undefined : noticeOf(el);
   return isVisible(el) && noticeTextOf(el) ? { kind: "modal", text: noticeTextOf(el) } : undefined;

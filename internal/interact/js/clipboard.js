@@ -39,12 +39,7 @@ ownClipboard ??= (() => {
     if (!event.isTrusted || (bare(clip["text/plain"]) && bare(clip["text/plain"]) === bare(event.clipboardData?.getData("text/plain")))) return;
     event.stopImmediatePropagation();
     event.preventDefault();
-    const clipboardData = new DataTransfer();
-    for (const [kind, value] of Object.entries(clip)) clipboardData.setData(kind, value);
-    const own = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-    if (clipboardData.types.length && event.composedPath()[0].dispatchEvent(own) && clip["text/plain"]) {
-      document.execCommand("insertText", false, clip["text/plain"]);
-    }
+    pasteClip(event.composedPath()[0], clip);
   };
 
   /** The announcer tells of navigator.clipboard. @param {Event} event */
@@ -60,6 +55,17 @@ ownClipboard ??= (() => {
   document.fonts.addEventListener("vera-browser:opened", listen);
   return { clip: {} };
 })();
+
+/**
+ * @param {EventTarget} receiver
+ * @param {Clip} clip
+ */
+function pasteClip(receiver, clip) {
+  const clipboardData = new DataTransfer();
+  for (const [kind, value] of Object.entries(clip)) clipboardData.setData(kind, value);
+  const paste = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  if (clipboardData.types.length && receiver.dispatchEvent(paste) && clip["text/plain"]) document.execCommand("insertText", false, clip["text/plain"]);
+}
 
 /** @param {Clip | null} clip */
 function offerClip(clip) {

@@ -15,7 +15,8 @@ function controlFor(el) {
   const label = closestRendered(el, "label,a[href],button");
   if (label instanceof HTMLLabelElement && label.control && !rendersInside(label.control, el)) return controlFor(label.control);
   const inside = queryThroughShadows(el, controlSelector).filter((inner) => !fitsCss(inner, "[aria-hidden=true]") && !isBackingField(inner));
-  const shown = inside.length > 1 ? inside.filter((inner) => isVisible(inner) || editorServedBy(inner)) : inside;
+  const isPopup = (/** @type {Element} */ inner) => inner.role === "listbox" && inside.some((other) => other.role === "combobox");
+  const shown = inside.length > 1 ? inside.filter((inner) => (isVisible(inner) || editorServedBy(inner)) && !isPopup(inner)) : inside;
   if (shown.length === 1 && !fitsCss(el, "html,body")) return shown[0];
   const keyhole = el.closest(drawnEditors)?.querySelector(editorKeyholes);
   return keyhole ?? closestRendered(el, "[role=combobox],[role=checkbox],[role=switch],[role=radio],[aria-pressed]") ?? el;
@@ -54,7 +55,7 @@ function editorTextOf(el) {
 function valueOfControl(el) {
   if (toggleStateOf(el)) return toggleStateOf(el);
   const editor = editorServedBy(el);
-  if (editor) return drawnLinesOf(editor).map((line) => line.text).join("\n");
+  if (editor) return drawnTextOf(editor);
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
   return el.ariaValueNow ?? (el instanceof HTMLElement && el.isContentEditable ? editorTextOf(el) : "");
@@ -250,8 +251,9 @@ function prepareForKeys(target, { purpose, text, force, guard }) {
   }
   // A masked field may move its caret a moment after it gets the focus.
   if (guard) guardKeys(el, purpose === "replace" && before.kind.startsWith("line") ? () => selectContentsOf(el) : undefined);
+  const drawn = editorServedBy(el) !== null;
   // A date's segment is editable too, but takes its keys for steps.
-  return { ...before, guarded: guard, wholeEditor: editorServedBy(el) !== null || (isEditingHost(el) && el.role !== "spinbutton") };
+  return { ...before, guarded: guard, drawn, wholeEditor: drawn || (isEditingHost(el) && el.role !== "spinbutton") };
 }
 
 /** @param {Element} target */

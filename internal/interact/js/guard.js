@@ -111,7 +111,7 @@ function fingerprintOf(el) {
 function guardPointer(el, counts, clicks) {
   const fingerprint = fingerprintOf(el);
   const wantsClick = closestRendered(el, "button,a[href],input[type=submit],input[type=button],[role=button],[onclick]") !== null;
-  /** @type {{node: Element, box: DOMRect, event: Event, redrawn?: boolean} | undefined} */
+  /** @type {{node: Element, x: number, y: number, box: DOMRect, event: Event, redrawn?: boolean} | undefined} */
   let press;
   /** @type {boolean | undefined} */
   let reused;
@@ -162,7 +162,7 @@ function guardPointer(el, counts, clicks) {
           return false;
         }
         verdict.outcome = clicks ? "pressed" : "landed";
-        press = { node, event, box: el.getBoundingClientRect() };
+        press = { node, event, x: clientX, y: clientY, box: el.getBoundingClientRect() };
         clicked = false;
         changes.observe(document, { subtree: true, childList: true, attributes: !clicks, characterData: !clicks });
         break;
@@ -185,7 +185,9 @@ function guardPointer(el, counts, clicks) {
         if (!clicks || clicked) break; // A label passes its click on to its control.
         if (onTarget()) land();
         else {
-          verdict.outcome = pointerType === "touch" && el.isConnected ? "slipped" : whyNoClick(elementAtPoint(clientX, clientY));
+          // The browser may have moved a tap to a neighbour, while el is still under the finger.
+          const moved = pointerType === "touch" && press && counts(elementAtPoint(press.x, press.y));
+          verdict.outcome = moved ? "slipped" : whyNoClick(elementAtPoint(clientX, clientY));
           conclude();
         }
         return clicked;

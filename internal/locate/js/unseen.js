@@ -49,3 +49,8 @@ function drawnLinesOf(editor) {
     .map((line) => ({ box: line.getBoundingClientRect(), text: (line.textContent ?? "").replace(/\u00a0/g, " ").replace(/\u200b/g, "") }))
     .sort((a, b) => a.box.top - b.box.top);
 }
+
+/** @param {Element} editor */
+function drawnTextOf(editor) {
+  return drawnLinesOf(editor).map((line) => line.text).join("\n");
+}

@@ -51,6 +51,8 @@ function cssPropertyName(name) {
 
 /** @param {Element} el */
 function currentValueOf(el) {
+  const editor = editorServedBy(el);
+  if (editor) return drawnTextOf(editor);
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.value).join("\n");
   if (fitsCss(el, "input,textarea,output,option,progress,meter")) return String(Reflect.get(el, "value"));
   if (el.ariaValueNow !== null) return el.ariaValueNow;

@@ -158,7 +158,7 @@ function fieldValueOf(el) {
     if (el.files) return [...el.files].map((file) => file.name).join(", ");
     return typesWithNoValue.has(el.type) ? "" : el.value;
   }
-  if (el instanceof HTMLTextAreaElement) return el.value;
+  if (el instanceof HTMLTextAreaElement) return editorServedBy(el) ? "" : el.value;
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
   if (el instanceof HTMLProgressElement) return el.position < 0 ? "" : `${Math.round(el.position * 100)}%`;
   if (el instanceof HTMLMeterElement) return String(el.value);

@@ -7,7 +7,7 @@
 function modalLayers() {
   const candidates = queryThroughShadows(document, "dialog[open],[aria-modal=true],[role=dialog],[role=alertdialog],[role=menu],[role=listbox]");
   const modals = candidates.filter(isOpenModal);
-  const modal = modals.findLast(isUncovered) ?? modals.at(-1);
+  const modal = modals.findLast((el) => isUncovered(panelOf(el))) ?? modals.at(-1);
   if (!modal) return [];
   const layers = [modal];
   const search = (/** @type {Node} */ node) => {
@@ -27,10 +27,20 @@ function isOpenModal(el) {
   if (fitsCss(el, "dialog:modal")) return isRendered(el);
   if (el.ariaModal !== "true" && !hidesRestOfPage(el)) return false;
   // A closed drawer often stays in the page, moved aside or faded out.
-  const box = el.getBoundingClientRect();
+  const panel = panelOf(el);
+  const box = panel.getBoundingClientRect();
   const onScreen = box.right > 0 && box.bottom > 0 && box.left < innerWidth && box.top < innerHeight;
-  const faded = !el.checkVisibility({ opacityProperty: true }) && !isUncovered(el);
-  return onScreen && isVisible(el) && !faded && !isUnderAriaHidden(el) && !el.closest("[inert]");
+  const faded = !panel.checkVisibility({ opacityProperty: true }) && !isUncovered(panel);
+  return onScreen && isVisible(panel) && !faded && !isUnderAriaHidden(el) && !el.closest("[inert]");
+}
+
+/**
+ * A dialog whose parts are all fixed has no size of its own.
+ * @param {Element} dialog
+ */
+function panelOf(dialog) {
+  if (isVisible(dialog)) return dialog;
+  return childElementsOf(dialog).findLast((part) => getComputedStyle(part).position === "fixed" && isVisible(part) && part.textContent) ?? dialog;
 }
 
 /**
