@@ -93,14 +93,16 @@ func TestToastsAndQuestionsOfManyMakes(t *testing.T) {
 func TestFieldsThatMoveWhatIsTyped(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, `<input id=late onfocus="setTimeout(() => setSelectionRange(0, 0), 30)"><input id=jumpy oninput="setSelectionRange(0, 0)">
-		<textarea id=pairs oninput="value += ')'"></textarea><p id=code><input><input><input><input></p>
+		<input id=pass type=password oninput="value = value.toLowerCase()"><textarea id=pairs oninput="value += ')'"></textarea><p id=code><input><input><input><input></p>
 		<div id=slow role=slider tabindex=0 aria-valuenow=1 onkeydown="requestAnimationFrame(() => ariaValueNow++)">o</div>
 		<script>code.oninput = e => [...e.target.value].forEach((digit, i) => code.children[i].value = digit)</script>`)
 	must(s.Type(t.Context(), actions.TypeInput{Target: "#late", Text: "1234", Delay: actions.Duration(20 * time.Millisecond)}))(t)
 	_, err := s.Type(t.Context(), actions.TypeInput{Target: "#jumpy", Text: "1234"})
-	failsWith(t, err, fault.NoEffect, "out of order", "4321")
+	failsWith(t, err, fault.NoEffect, "dropped or moved", "4321")
 	_, err = s.Fill(t.Context(), actions.FillInput{Target: "#pairs", Text: "f("})
 	failsWith(t, err, fault.NoEffect, `it holds "f()"`)
+	_, err = s.Fill(t.Context(), actions.FillInput{Target: "#pass", Text: "Dummy-Words"})
+	failsWith(t, err, fault.NoEffect, "changed the value")
 	reports(t, fillIn(t, s, "#code input >> nth=0", "5678"), `"5678"`)
 	fillIn(t, s, "#slow", "6")
 	holds(t, s, "[late.value, code.lastChild.value, slow.ariaValueNow]", []string{"1234", "8", "6"})

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -47,22 +48,28 @@ func compareText(wanted, before, now string) comparison {
 		return altered
 	case isCut(wanted, now):
 		return cut
-	case w == "" && holdsNumber && nowNumber == 0, w != "" && related(wanted, now):
+	case w == "" && holdsNumber && nowNumber == 0, w != "" && keepsAll(wanted, now):
 		return reformatted
 	}
 	return altered
 }
 
-// related reports whether one text may be another form of the other: they share a word, or one has the other's letters in order.
-func related(a, b string) bool {
-	words := func(text string) []string {
-		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+// compareIn is compareText with what is known of the field.
+func compareIn(field control, wanted string, now control) comparison {
+	if field.Kind == editor && sameLines(wanted, now.Value, now.Partial) {
+		return same
 	}
-	inA := map[string]bool{}
-	for _, word := range words(a) {
-		inA[word] = true
+	result := compareText(wanted, field.Value, now.Value)
+	given, held := withoutSpace(wanted), withoutSpace(now.Value)
+	switch {
+	case result != reformatted:
+	case field.Kind == slider && !sameNumber(wanted, now.Value),
+		// Only a one-line field has a mask that adds characters.
+		(field.Kind == editor || field.Kind == manyLines) && utf8.RuneCountInString(held) > utf8.RuneCountInString(given),
+		(field.Secret || now.Secret) && strings.ContainsFunc(wanted, unicode.IsLetter) && given != held:
+		return altered
 	}
-	return within(essence(a), essence(b)) || within(essence(b), essence(a)) || slices.ContainsFunc(words(b), func(word string) bool { return inA[word] })
+	return result
 }
 
 // within reports whether whole has the characters of part, in order.
@@ -76,22 +83,16 @@ func within(part, whole string) bool {
 	return true
 }
 
-// isShuffled reports whether a field has gained just the typed characters, but in another order, as where its caret has jumped.
-func isShuffled(typed, before, now string) bool {
-	sorted := func(text string) []rune { return slices.Sorted(slices.Values([]rune(essence(text)))) }
-	return slices.Equal(sorted(before+typed), sorted(now)) && !within(essence(typed), essence(now))
-}
-
-func withoutSpace(text string) []rune { return []rune(strings.Join(strings.Fields(text), "")) }
+func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
 
 // essence is a text without its case, accents, spacing and punctuation.
 func essence(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.So, r) {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.Is(unicode.So, r) || r == '@' {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, norm.NFKD.String(text))
+	}, norm.NFKD.String(strings.ReplaceAll(text, "ß", "ss")))
 }
 
 // numberIn reads a number that may have a currency sign, a percent sign, marks between thousands or a decimal comma.
@@ -118,7 +119,8 @@ func sameLines(wanted, shown string, partial bool) bool {
 		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	}
 	if partial {
-		return !slices.ContainsFunc(lines(shown), func(line string) bool { return !strings.Contains(wanted, line) })
+		whole := withoutSpace(wanted) // A tab may be drawn as spaces.
+		return !slices.ContainsFunc(lines(shown), func(line string) bool { return !strings.Contains(whole, withoutSpace(line)) })
 	}
 	return slices.Equal(lines(wanted), lines(shown))
 }

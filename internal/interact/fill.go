@@ -69,16 +69,7 @@ func (a *Actor) checkText(ctx context.Context, before control, wanted string) er
 	}
 	secret := before.Secret || now.Secret
 	shown := a.echo(now.Value, secret)
-	result := compareText(wanted, before.Value, now.Value)
-	if before.Kind == editor && sameLines(wanted, now.Value, now.Partial) {
-		result = same
-	}
-	if (before.Kind == editor || before.Kind == manyLines) && result == reformatted && len(withoutSpace(now.Value)) > len(withoutSpace(wanted)) {
-		result = altered // Only a one-line field has a mask that adds characters.
-	}
-	if before.Kind == slider && result == reformatted && !sameNumber(wanted, now.Value) {
-		result = altered
-	}
+	result := compareIn(before, wanted, now)
 	if result == same || result == reformatted {
 		if a.record(before.element, shown, result == reformatted); now.Complaint != "" && !secret {
 			a.Note("%s has the value, but objects: %s", before.element, now.Complaint)
@@ -162,13 +153,15 @@ func (a *Actor) checkTyped(ctx context.Context, before control, typed string) er
 	}
 	shown := a.echo(now.Value, before.Secret || now.Secret)
 	intact := strings.Contains(strings.Join(strings.Fields(now.Value), " "), strings.Join(strings.Fields(typed), " "))
+	last := typed[strings.LastIndex(typed, "\n")+1:] // The earlier lines may have been sent off.
 	switch {
 	case now.Value == before.Value && now.Value != typed:
 		return fault.New(fault.NoEffect, "%s refused the keys: it still holds %q", before.element, shown).WithHint("it may be full, or take only certain characters")
 	case !intact && now.Focused && isCut(before.Value+typed, now.Value):
 		return fault.New(fault.NoEffect, "%s took only a part of the keys: it holds %q", before.element, shown).WithHint("`fill` replaces its text")
-	case !intact && isShuffled(typed, before.Value, now.Value):
-		return fault.New(fault.NoEffect, "%s took the keys out of order: it holds %q", before.element, shown).WithHint("`fill` replaces its text in one piece; --delay types slower")
+	case !intact && now.Focused && (before.Kind == oneLine || before.Kind == manyLines) && !within(essence(last), essence(now.Value)) && !keepsAll(last, now.Value):
+		return fault.New(fault.NoEffect, "%s dropped or moved some of the keys: it holds %q", before.element, shown).
+			WithHint("`fill` replaces its text in one piece; --delay types slower")
 	case intact || now.Focused:
 		a.record(before.element, shown, !intact)
 	default:

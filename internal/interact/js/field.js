@@ -103,7 +103,7 @@ function readControl(target) {
     kind,
     value: valueOfControl(el),
     secret: (kind === "line" || kind === "lines") && holdsSecret(el),
-    offersList: kind === "line" && el.role === "combobox" && !el.hasAttribute("list") && !/dialog|grid/.test(el.ariaHasPopup ?? ""),
+    offersList: kind === "line" && (el.role === "combobox" || fitsCss(el, "[readonly][aria-haspopup=listbox]")) && !el.hasAttribute("list") && !/dialog|grid/.test(el.ariaHasPopup ?? ""),
     partial: kind === "editor" && drawsOnlyPart(el),
     row: kind === "line" ? valueOfRowFrom(el) : "",
     complaint: complaintAbout(el),
