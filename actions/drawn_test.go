@@ -90,15 +90,28 @@ func TestToastsAndQuestionsOfManyMakes(t *testing.T) {
 	}
 }
 
+func TestWhatThePageUndoesIsNoSuccess(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<input id=passes onfocus="setTimeout(() => clings.focus(), 20)"><input id=clings onblur="setTimeout(() => focus())">
+		<div style="height:100px;overflow:auto" onscroll="scrollTop = 0"><p id=far style="margin-top:800px">Far</div>`)
+	reports(t, must(s.Focus(t.Context(), actions.ElementInput{Target: "#passes"}))(t), "moved the focus elsewhere")
+	_, err := s.Blur(t.Context(), actions.ElementInput{Target: "#clings"})
+	failsWith(t, err, fault.NoEffect, "taken the focus back")
+	_, err = s.Scroll(t.Context(), actions.ScrollInput{Target: "#far"})
+	failsWith(t, err, fault.NoEffect, "scrolled away")
+}
+
 func TestFieldsThatMoveWhatIsTyped(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, `<input id=late onfocus="setTimeout(() => setSelectionRange(0, 0), 30)"><input id=jumpy oninput="setSelectionRange(0, 0)">
-		<input id=pass type=password oninput="value = value.toLowerCase()"><textarea id=pairs oninput="value += ')'"></textarea><p id=code><input><input><input><input></p>
+		<input id=day type=date><input id=pass type=password oninput="value = value.toLowerCase()"><textarea id=pairs oninput="value += ')'"></textarea><p id=code><input><input><input><input></p>
 		<div id=slow role=slider tabindex=0 aria-valuenow=1 onkeydown="requestAnimationFrame(() => ariaValueNow++)">o</div>
 		<script>code.oninput = e => [...e.target.value].forEach((digit, i) => code.children[i].value = digit)</script>`)
 	must(s.Type(t.Context(), actions.TypeInput{Target: "#late", Text: "1234", Delay: actions.Duration(20 * time.Millisecond)}))(t)
 	_, err := s.Type(t.Context(), actions.TypeInput{Target: "#jumpy", Text: "1234"})
 	failsWith(t, err, fault.NoEffect, "dropped or moved", "4321")
+	_, err = s.Type(t.Context(), actions.TypeInput{Target: "#day", Text: "2031-03-09"})
+	failsWith(t, err, fault.NoEffect, "dropped or moved")
 	_, err = s.Fill(t.Context(), actions.FillInput{Target: "#pairs", Text: "f("})
 	failsWith(t, err, fault.NoEffect, `it holds "f()"`)
 	_, err = s.Fill(t.Context(), actions.FillInput{Target: "#pass", Text: "Dummy-Words"})

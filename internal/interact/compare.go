@@ -72,6 +72,18 @@ func compareIn(field control, wanted string, now control) comparison {
 	return result
 }
 
+// tookKeys reports whether a field's value may be what it makes of all the typed keys.
+func tookKeys(kind, typed, now string) bool {
+	typed = typed[strings.LastIndex(typed, "\n")+1:] // The earlier lines may have been sent off.
+	switch kind {
+	case editor: // It turns some keys into formatting.
+		return true
+	case whole: // Bare digits fill a date's parts in the order of the locale.
+		return essence(typed) == strings.ToLower(typed) || keepsAll(typed, now)
+	}
+	return within(essence(typed), essence(now)) || keepsAll(typed, now)
+}
+
 // within reports whether whole has the characters of part, in order.
 func within(part, whole string) bool {
 	for _, r := range part {

@@ -46,7 +46,7 @@ func (d display) namesAll(labels []string) bool {
 
 // surplus returns the earlier tags that are still there, beside those with the labels.
 func (l *chooser) surplus(shown display, labels []string) (tags []string) {
-	if !l.multiple && l.Kind != oneLine && len(labels) < 2 {
+	if !l.multiple && !l.accumulates {
 		return nil
 	}
 	for _, p := range shown {

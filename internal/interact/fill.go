@@ -153,13 +153,12 @@ func (a *Actor) checkTyped(ctx context.Context, before control, typed string) er
 	}
 	shown := a.echo(now.Value, before.Secret || now.Secret)
 	intact := strings.Contains(strings.Join(strings.Fields(now.Value), " "), strings.Join(strings.Fields(typed), " "))
-	last := typed[strings.LastIndex(typed, "\n")+1:] // The earlier lines may have been sent off.
 	switch {
 	case now.Value == before.Value && now.Value != typed:
 		return fault.New(fault.NoEffect, "%s refused the keys: it still holds %q", before.element, shown).WithHint("it may be full, or take only certain characters")
 	case !intact && now.Focused && isCut(before.Value+typed, now.Value):
 		return fault.New(fault.NoEffect, "%s took only a part of the keys: it holds %q", before.element, shown).WithHint("`fill` replaces its text")
-	case !intact && now.Focused && (before.Kind == oneLine || before.Kind == manyLines) && !within(essence(last), essence(now.Value)) && !keepsAll(last, now.Value):
+	case !intact && now.Focused && !tookKeys(before.Kind, typed, now.Value):
 		return fault.New(fault.NoEffect, "%s dropped or moved some of the keys: it holds %q", before.element, shown).
 			WithHint("`fill` replaces its text in one piece; --delay types slower")
 	case intact || now.Focused:

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/input"
 	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/target"
@@ -68,8 +69,24 @@ func (a *Actor) withFocus(ctx context.Context, plan target.Plan, request keyRequ
 
 // Focus gives an element the focus.
 func (a *Actor) Focus(ctx context.Context, plan target.Plan) error {
-	_, err := a.withFocus(ctx, plan, keyRequest{Purpose: "focus"}, "focused", nil)
+	c, err := a.withFocus(ctx, plan, keyRequest{Purpose: "focus"}, "focused", nil)
+	if err != nil {
+		return err
+	}
+	// Passing the focus on, as into a popup, is how many controls answer it.
+	has, known, err := a.focusOnceSettled(ctx, c, "holdsFocus")
+	if known && !has {
+		a.Did += "; the page then moved the focus elsewhere"
+	}
 	return err
+}
+
+func (a *Actor) focusOnceSettled(ctx context.Context, c control, function string) (has, known bool, err error) {
+	a.willRead(c.element, function)
+	if err = a.Settle(ctx); err == nil {
+		known, err = a.reread(ctx, c, function, &has)
+	}
+	return has, known, err
 }
 
 // Blur takes the focus from an element.
@@ -79,12 +96,18 @@ func (a *Actor) Blur(ctx context.Context, plan target.Plan) error {
 	if err != nil {
 		return err
 	}
-	if a.begin(ctx, element, "left"); had {
-		a.Changed()
-	} else {
+	if a.begin(ctx, element, "left"); !had {
 		a.Did = element.String() + " did not have the focus"
+		return nil
 	}
-	return nil
+	a.Changed()
+	var c control
+	c.resolve(plan, element)
+	has, _, err := a.focusOnceSettled(ctx, c, "keepsFocus")
+	if has {
+		return fault.New(fault.NoEffect, "%s has taken the focus back", element).WithHint("it may hold a value that the page refuses; a `snapshot` may show why")
+	}
+	return err
 }
 
 // SelectText selects all the text of an element.

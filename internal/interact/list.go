@@ -30,14 +30,15 @@ type survey struct {
 type chooser struct {
 	*Actor
 	control
-	choice   Choice
-	now      survey
-	searched *locate.Element // the field that holds our query
-	before   display
-	multiple bool     // The list has said so at some time.
-	cleared  bool     // Its button for that has been clicked.
-	marked   []string // the labels that the list marked as chosen when it last drew them
-	rivals   []string // the labels that were drawn beside the option that was last clicked
+	choice      Choice
+	now         survey
+	searched    *locate.Element // the field that holds our query
+	before      display
+	multiple    bool     // The list has said so at some time.
+	accumulates bool     // It has not, but the control has kept all its tags beside the new choice.
+	cleared     bool     // Its button for that has been clicked.
+	marked      []string // the labels that the list marked as chosen when it last drew them
+	rivals      []string // the labels that were drawn beside the option that was last clicked
 }
 
 func (a *Actor) chooseInList(ctx context.Context, c control, choice Choice) (check, error) {

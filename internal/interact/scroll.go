@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/input"
 	"github.com/vera-browser/vera-browser/internal/locate"
 	"github.com/vera-browser/vera-browser/internal/page"
@@ -81,6 +82,13 @@ func (a *Actor) Scroll(ctx context.Context, plan target.Plan, how Scroll) (Place
 	}
 	switch {
 	case how == Scroll{}:
+		inView := true
+		if place.X != result.After.X || place.Y != result.After.Y {
+			_ = a.Element.Call(ctx, script(), "liesInScrolledPane", &inView) // A list may have redrawn it.
+		}
+		if !inView {
+			return place, fault.New(fault.NoEffect, "the page scrolled away from %s again, to %s", a.Element, place).WithHint("it may scroll only by `mouse wheel` or by its own buttons")
+		}
 		a.Did = fmt.Sprintf("scrolled %s into view, at %s", a.Element, place)
 	case place.X == result.Before.X && place.Y == result.Before.Y:
 		a.Did = fmt.Sprintf("%s did not move: it is at %s, and goes no further that way", pane, place)

@@ -80,7 +80,10 @@ function drawsOnlyPart(el) {
   const editor = editorServedBy(el);
   if (!editor) return el.querySelector(".cm-gap") !== null;
   const lines = drawnLinesOf(editor);
-  return lines.length > 1 && lines.reduce((sum, { box }) => sum + box.height, lines[0].box.height) > editor.clientHeight;
+  if (lines.length < 2) return false;
+  const [{ line, box: first }] = lines;
+  const startsLater = line instanceof HTMLElement && line.offsetTop > first.height;
+  return startsLater || lines.reduce((sum, { box }) => sum + box.height, first.height) > editor.clientHeight;
 }
 
 /**
@@ -257,9 +260,14 @@ function prepareForKeys(target, { purpose, text, force, guard }) {
 }
 
 /** @param {Element} target */
+function keepsFocus(target) {
+  return focusedElement() !== document.body && (holdsFocus(controlFor(target)) || holdsFocus(target));
+}
+
+/** @param {Element} target */
 function takeFocusFrom(target) {
   const focused = focusedElement();
-  const had = holdsFocus(controlFor(target)) || holdsFocus(target);
+  const had = keepsFocus(target) || fitsCss(target, "html,body");
   if (had && (focused instanceof HTMLElement || focused instanceof SVGElement)) focused.blur();
   return had;
 }

@@ -72,10 +72,22 @@ function scrollToElement(el) {
   lastScrolled = scrollerAround(renderedParent(el), "y") ?? document.scrollingElement;
   const before = scrollPlace();
   el.scrollIntoView({ block: el.getBoundingClientRect().height > innerHeight ? "start" : "center", inline: "nearest", behavior: "instant" });
-  const box = boxInViewport(el);
-  const view = screenBox();
-  if (box.right < view.left || box.left > view.right || box.bottom < view.top || box.top > view.bottom) return { obstacle: whyOutOfReach(el, undefined) };
+  if (!boxesMeet(boxInViewport(el), screenBox())) return { obstacle: whyOutOfReach(el, undefined) };
   return { before, after: scrollPlace() };
+}
+
+/** @param {Element} el */
+function liesInScrolledPane(el) {
+  const pane = !lastScrolled || lastScrolled === document.scrollingElement ? screenBox() : boxInViewport(lastScrolled);
+  return boxesMeet(boxInViewport(el), pane);
+}
+
+/**
+ * @param {DOMRect} a
+ * @param {DOMRect} b
+ */
+function boxesMeet(a, b) {
+  return a.right >= b.left && a.left <= b.right && a.bottom >= b.top && a.top <= b.bottom;
 }
 
 function scrollPlace() {

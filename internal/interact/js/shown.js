@@ -11,7 +11,9 @@
  * @param {Element} control
  */
 function takesChoiceBack(part, control, verbs = /(remove|delete|close|clear)(?!d|able|fix)/i) {
-  return ["aria-label", "title", "class"].some((name) => verbs.test(part.getAttribute(name) ?? "")) && !rendersInside(part, control);
+  const named = ["aria-label", "title", "class"].some((name) => verbs.test(part.getAttribute(name) ?? ""));
+  // The choice itself may be titled "Clearwater".
+  return named && !rendersInside(part, control) && (fitsCss(part, "button,i,[role=button]") || !/\p{L}{2}/u.test(part.textContent ?? ""));
 }
 
 /** @param {Element} el */
@@ -42,7 +44,7 @@ function piecesOf(el) {
     eachRenderedChild(holder, (child) => {
       if (child instanceof Text) own += child.data;
       if (!(child instanceof Element) || child === list || !isRendered(child) || fitsCss(child, "legend,label,select,style,[aria-live]")) return;
-      if (takesChoiceBack(child, el) && /^\W*(remove.*)?$/is.test(child.textContent ?? "")) return;
+      if (takesChoiceBack(child, el)) return;
       endRun();
       read(child, placeholder || fitsCss(child, "[class*=placeholder i]"));
     });
@@ -77,8 +79,8 @@ function clearButtonOf(el) {
   // It may lie over the control without being in it.
   const shell = shellOf(el);
   const box = shell.getBoundingClientRect();
-  const liesOn = (/** @type {DOMRect} */ { x, y, width, height }) => x < box.right && x + width > box.left && y < box.bottom && y + height > box.top;
+  const inner = new DOMRect(box.x + 2, box.y + 2, box.width - 4, box.height - 4);
   const button = renderedMatches(renderedParent(shell) ?? shell, "*")
-    .findLast((part) => takesChoiceBack(part, el, /clear(?!able|fix)/i) && isRendered(part) && (rendersInside(shell, part) || liesOn(part.getBoundingClientRect())));
+    .findLast((part) => takesChoiceBack(part, el, /clear(?!able|fix)/i) && isRendered(part) && (rendersInside(shell, part) || boxesMeet(part.getBoundingClientRect(), inner)));
   return button && elementInfo(button);
 }

@@ -46,7 +46,7 @@ function editorServedBy(el) {
 function drawnLinesOf(editor) {
   return [...editor.querySelectorAll(".CodeMirror-line,.ace_line,.view-line")]
     .filter((line) => line.closest(drawnEditors) === editor && isRendered(line))
-    .map((line) => ({ box: line.getBoundingClientRect(), text: (line.textContent ?? "").replace(/\u00a0/g, " ").replace(/\u200b/g, "") }))
+    .map((line) => ({ line, box: line.getBoundingClientRect(), text: (line.textContent ?? "").replace(/\u00a0/g, " ").replace(/\u200b/g, "") }))
     .sort((a, b) => a.box.top - b.box.top);
 }
 
