@@ -9,9 +9,9 @@ import (
 const (
 	// memoryTarget makes the collector work harder before a process grows large. It is no hard limit.
 	// The binary's own pages, some 15 MB, come on top.
-	memoryTarget = 28 << 20
+	memoryTarget = 32 << 20
 	// hopelessLive is the live heap from which the collector would run all the time, and still miss the target.
-	hopelessLive = 16 << 20
+	hopelessLive = 18 << 20
 )
 
 // holdMemory sets the collector's limit, and again after each collection.
