@@ -11,25 +11,29 @@ import (
 )
 
 // drawnList is a combobox whose options call choose(label), which the test's own script defines.
-const drawnList = `<button id=box role=combobox aria-label=Fruit aria-expanded=false>Apple</button><script>
-	const shut = () => { box.ariaExpanded = false; window.list?.remove() };
-	onkeydown = e => e.key == 'Escape' && shut();
-	box.onclick = () => {
-		box.ariaExpanded = true;
-		document.body.insertAdjacentHTML('beforeend', '<ul id=list role=listbox><li role=option>Apple<li role=option>Apple pie<li role=option>Pear</ul>');
-		list.onclick = e => { choose(e.target.textContent); shut() };
-	}</script>`
+func drawnList(shown, options string) string {
+	return `<button id=box role=combobox aria-label=Fruit aria-expanded=false>` + shown + `</button><script>
+		const shut = () => { box.ariaExpanded = false; window.list?.remove() };
+		onkeydown = e => e.key == 'Escape' && shut();
+		box.onclick = () => {
+			box.ariaExpanded = true;
+			document.body.insertAdjacentHTML('beforeend', '<ul id=list role=listbox>` + options + `</ul>');
+			list.onclick = e => { choose(e.target.textContent); shut() };
+		}</script>`
+}
+
+var fruitList = drawnList("Apple", "<li role=option>Apple<li role=option>Apple pie<li role=option>Pear")
 
 func TestChoosingTheChosenOptionKeepsIt(t *testing.T) {
 	t.Parallel()
-	s, _ := openPage(t, drawnList+`<script>choose = label => box.textContent = box.textContent == label ? 'Pick one' : label</script>`)
+	s, _ := openPage(t, fruitList+`<script>choose = label => box.textContent = box.textContent == label ? 'Pick one' : label</script>`)
 	selectIn(t, s, "#box", "Apple")
 	holds(t, s, "box.textContent", "Apple")
 }
 
 func TestAnotherOptionIsNoShortFormOfTheChoice(t *testing.T) {
 	t.Parallel()
-	s, _ := openPage(t, drawnList+`<script>choose = () => box.textContent = 'Apple pie'</script>`)
+	s, _ := openPage(t, fruitList+`<script>choose = () => box.textContent = 'Apple pie'</script>`)
 	for _, label := range []string{"Pear", "Apple"} {
 		_, err := chooseIn(t, s, "#box", label)
 		failsWith(t, err, fault.NoEffect, `it shows "Apple pie"`)
@@ -39,7 +43,7 @@ func TestAnotherOptionIsNoShortFormOfTheChoice(t *testing.T) {
 func TestBackingFieldsAreWorkedThroughTheirWidgets(t *testing.T) {
 	t.Parallel()
 	const unseen = `tabindex=-1 style="position:absolute;width:1px;height:1px;padding:0;border:0;clip-path:inset(50%)"`
-	s, _ := openPage(t, `<div><select id=native `+unseen+`><option value=a>Apple<option value=p>Pear</select>`+drawnList+`</div>
+	s, _ := openPage(t, `<div><select id=native `+unseen+`><option value=a>Apple<option value=p>Pear</select>`+fruitList+`</div>
 		<div><span id=tags contenteditable>old</span><input id=backing `+unseen+`></div>
 		<div><input id=trap `+unseen+`></div><script>choose = label => box.textContent = label</script>`)
 	if outline := must(s.Snapshot(t.Context(), actions.SnapshotInput{}))(t).String(); strings.Count(outline, "[ref=") != 2 {

@@ -175,14 +175,8 @@ func TestNativeSelect(t *testing.T) {
 
 func TestDrawnListMustShowItsChoice(t *testing.T) {
 	t.Parallel()
-	s, _ := openPage(t, `<button id=box role=combobox aria-label=Fruit aria-expanded=false>Choose</button><script>
-		const shut = () => { box.ariaExpanded = false; window.list?.remove() };
-		onkeydown = e => e.key == 'Escape' && shut();
-		box.onclick = () => {
-			box.ariaExpanded = true;
-			document.body.insertAdjacentHTML('beforeend', '<ul id=list role=listbox><li role=option aria-selected=true>Apple<li role=option>Apple pie<li role=option>Broken</ul>');
-			list.onclick = e => { if (e.target.textContent != 'Broken') box.textContent = e.target.textContent; shut() };
-		}</script>`)
+	s, _ := openPage(t, drawnList("Choose", "<li role=option aria-selected=true>Apple<li role=option>Apple pie<li role=option>Broken")+
+		`<script>choose = label => { if (label != 'Broken') box.textContent = label }</script>`)
 	selectIn(t, s, "#box", "Apple")
 	_, err := s.Select(t.Context(), actions.SelectInput{Target: "#box", Values: actions.List{"Broken"}})
 	failsWith(t, err, fault.NoEffect, `it shows "Apple"`)

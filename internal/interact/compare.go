@@ -59,17 +59,18 @@ func compareIn(field control, wanted string, now control) comparison {
 	if field.Kind == editor && sameLines(wanted, now.Value, now.Partial) {
 		return same
 	}
-	result := compareText(wanted, field.Value, now.Value)
+	if result := compareText(wanted, field.Value, now.Value); result != reformatted {
+		return result
+	}
 	given, held := withoutSpace(wanted), withoutSpace(now.Value)
 	switch {
-	case result != reformatted:
 	case field.Kind == slider && !sameNumber(wanted, now.Value),
 		// Only a one-line field has a mask that adds characters.
 		(field.Kind == editor || field.Kind == manyLines) && utf8.RuneCountInString(held) > utf8.RuneCountInString(given),
 		(field.Secret || now.Secret) && strings.ContainsFunc(wanted, unicode.IsLetter) && given != held:
 		return altered
 	}
-	return result
+	return reformatted
 }
 
 // tookKeys reports whether a field's value may be what it makes of all the typed keys.

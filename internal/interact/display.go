@@ -40,6 +40,10 @@ func (d display) has(label string) bool {
 
 func (d display) names(label string) bool { return hasPhrase(d.text(label), label) }
 
+func (d display) hasTypedText() bool {
+	return slices.ContainsFunc(d, func(p piece) bool { return p.Typed })
+}
+
 func (d display) namesAll(labels []string) bool {
 	return !slices.ContainsFunc(labels, func(label string) bool { return !d.names(label) })
 }

@@ -59,7 +59,7 @@ func (l *chooser) unchooseInList(ctx context.Context, labels []string) error {
 
 // eraseWhile presses Backspace in the control's empty field, which takes back its last choice, for as long as that does anything.
 func (l *chooser) eraseWhile(ctx context.Context, wanted func() bool) error {
-	for l.refresh(ctx) && wanted() && !slices.ContainsFunc(l.now.Shown, func(p piece) bool { return p.Typed }) {
+	for l.refresh(ctx) && wanted() && !l.now.Shown.hasTypedText() {
 		shown := l.now.Shown
 		if err := cmp.Or(l.Press(ctx, planOf(l.element), input.Keys("Backspace")), l.Settle(ctx)); err != nil {
 			return err
@@ -95,7 +95,7 @@ func (l *chooser) clear(ctx context.Context) error {
 		return err
 	case l.before.text(l.now.Labels...) == "":
 		return nil
-	case slices.ContainsFunc(l.before, func(p piece) bool { return p.Typed }):
+	case l.before.hasTypedText():
 		err := l.search(ctx, "")
 		l.searched = nil
 		return err

@@ -38,7 +38,8 @@ function widgetBackedBy(field) {
 function surfacesOf(el) {
   if (el instanceof HTMLAreaElement) return [...document.images].filter((image) => image.useMap === `#${el.closest("map")?.name}`);
   if (fitsCss(el, "input:is([role=combobox],[aria-haspopup=listbox])")) return [el, shellOf(el)];
-  if (fitsCss(el, editorKeyholes)) return [editorServedBy(el) ?? el];
+  const editor = editorServedBy(el);
+  if (editor) return [editor];
   if (fitsCss(el, "input[type=checkbox],input[type=radio],button:is([role=switch],[role=checkbox],[role=radio])")) return [el, ...labelsOf(el)];
   const passesClicks = getComputedStyle(el).pointerEvents === "none" && !fitsCss(el, "button,a[href],[role=button]");
   const control = passesClicks && closestRendered(renderedParent(el), "button,a[href],label,summary,[role=button],[role=link],[role=option]");
