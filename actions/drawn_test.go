@@ -40,6 +40,13 @@ func TestAnotherOptionIsNoShortFormOfTheChoice(t *testing.T) {
 	}
 }
 
+func TestAPromptIsNoOption(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, drawnList("Pick one", "<li role=option>Apple"))
+	_, err := chooseIn(t, s, "#box", "Pick one")
+	failsWith(t, err, fault.NotFound, `no option "Pick one"`)
+}
+
 func TestBackingFieldsAreWorkedThroughTheirWidgets(t *testing.T) {
 	t.Parallel()
 	const unseen = `tabindex=-1 style="position:absolute;width:1px;height:1px;padding:0;border:0;clip-path:inset(50%)"`

@@ -56,7 +56,7 @@ func compareText(wanted, before, now string) comparison {
 
 // compareIn is compareText with what is known of the field.
 func compareIn(field control, wanted string, now control) comparison {
-	if field.Kind == editor && sameLines(wanted, now.Value, now.Partial) {
+	if field.Kind == editor && showsLines(field, wanted, now) {
 		return same
 	}
 	if result := compareText(wanted, field.Value, now.Value); result != reformatted {
@@ -125,17 +125,27 @@ func sameNumber(a, b string) bool {
 	return isNumber && first == second
 }
 
-// sameLines compares with an editor's text, in which the gaps between paragraphs are a matter of style.
+// longLine is the length from which an editor may draw only a part of a line.
+const longLine = 500
+
+// showsLines compares with an editor's text, in which the gaps between paragraphs are a matter of style.
 // Where the editor shows only a part, that part must be in what was wanted.
-func sameLines(wanted, shown string, partial bool) bool {
+func showsLines(field control, wanted string, now control) bool {
 	lines := func(text string) []string {
 		return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	}
-	if partial {
-		whole := withoutSpace(wanted) // A tab may be drawn as spaces.
-		return !slices.ContainsFunc(lines(shown), func(line string) bool { return !strings.Contains(whole, withoutSpace(line)) })
+	if !now.Partial {
+		return slices.Equal(lines(wanted), lines(now.Value))
 	}
-	return slices.Equal(lines(wanted), lines(shown))
+	whole := "\n" + wanted + "\n"
+	isWanted := func(line string) bool {
+		return strings.Contains(whole, "\n"+line+"\n") || len(line) > longLine && strings.Contains(whole, line)
+	}
+	if field.Drawn { // It draws tabs as spaces, and a wrapped line as several.
+		whole = withoutSpace(wanted)
+		isWanted = func(line string) bool { return strings.Contains(whole, withoutSpace(line)) }
+	}
+	return !slices.ContainsFunc(lines(now.Value), func(line string) bool { return !isWanted(line) })
 }
 
 // isCut reports whether a field holds only the start of a text.

@@ -67,6 +67,18 @@ func TestWhatAPageMadeOfAText(t *testing.T) {
 	}
 }
 
+func TestTheDrawnPartOfALongText(t *testing.T) {
+	const wanted = "if a:\n\tb()\nc()\nd()"
+	for _, c := range []struct {
+		shown       string
+		drawn, fits bool
+	}{{"\tb()\nc()", false, true}, {"b()\nc()", false, false}, {"\tb()\n\tc()", false, false}, {"    b()\nc()", true, true}, {"b())", true, false}} {
+		if got := showsLines(control{Drawn: c.drawn}, wanted, control{Value: c.shown, Partial: true}); got != c.fits {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
+
 func TestURLPatterns(t *testing.T) {
 	const url = "http://shop.test/orders/17?tab=items"
 	for pattern, want := range map[string]bool{

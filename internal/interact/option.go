@@ -49,8 +49,7 @@ func (l *chooser) find(ctx context.Context, text string) error {
 	if err := l.open(ctx, request); err != nil || l.now.Option != nil {
 		return err
 	}
-	if i := slices.IndexFunc(l.now.Shown, func(p piece) bool { return p.isTag() && strings.EqualFold(p.Text, text) }); i >= 0 && (l.choice.By == "" || l.choice.By == "label") {
-		l.now.Label = l.now.Shown[i].Text
+	if l.now.Label = l.movedIntoControl(text); l.now.Label != "" {
 		return nil
 	}
 	options, unswept := l.now.Options, true
@@ -84,6 +83,15 @@ func (l *chooser) find(ctx context.Context, text string) error {
 		return fault.New(fault.NotFound, "%s showed no options for %q", l.element, text).WithHint("`click` it and take a `snapshot`; a field with free text takes `fill`")
 	}
 	return fault.New(fault.NotFound, "%s has no option %q", l.element, text).WithHint("among its options are: %s", locate.Printable(options))
+}
+
+// movedIntoControl returns the label of a choice that the list no longer offers. In a plain list, such a text is only a prompt.
+func (l *chooser) movedIntoControl(text string) string {
+	i := slices.IndexFunc(l.now.Shown, func(p piece) bool { return p.isTag() && strings.EqualFold(p.Text, text) })
+	if i < 0 || !l.multiple && !l.now.Searchable || l.choice.By != "" && l.choice.By != "label" {
+		return ""
+	}
+	return l.now.Shown[i].Text
 }
 
 func (l *chooser) search(ctx context.Context, text string) error {
