@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"bytes"
 	"fmt"
 	"image"
 	"os"
@@ -30,19 +29,29 @@ func (c *call) show(paths []string) {
 	}
 }
 
+func readHeader(path string) (image.Config, string, error) {
+	file, err := os.Open(path) //nolint:gosec // an operation has just written it
+	if err != nil {
+		return image.Config{}, "", err
+	}
+	defer func() { _ = file.Close() }()
+	return image.DecodeConfig(file)
+}
+
 func readPicture(path string) ([]Image, error) {
+	size, format, err := readHeader(path)
+	if err != nil {
+		return nil, err
+	}
+	if size.Width*size.Height > maxCutPixels {
+		return nil, fmt.Errorf("it is %dx%d; a screenshot without a file name comes in tiles", size.Width, size.Height)
+	}
 	data, err := os.ReadFile(path) //nolint:gosec // an operation has just written it
 	if err != nil {
 		return nil, err
 	}
-	size, format, err := image.DecodeConfig(bytes.NewReader(data))
-	switch {
-	case err != nil:
-		return nil, err
-	case max(size.Width, size.Height) <= MaxImageSide && len(data) <= MaxImageBytes:
+	if max(size.Width, size.Height) <= MaxImageSide && len(data) <= MaxImageBytes {
 		return []Image{{MIME: "image/" + format, Data: data}}, nil
-	case size.Width*size.Height > maxCutPixels:
-		return nil, fmt.Errorf("it is %dx%d; a screenshot without a file name comes in tiles", size.Width, size.Height)
 	}
 	tiles, _, err := imaging.Tiles(data)
 	images := make([]Image, len(tiles))
