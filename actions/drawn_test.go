@@ -92,12 +92,17 @@ func TestToastsAndQuestionsOfManyMakes(t *testing.T) {
 	s, _ := openPage(t, `<button id=go onclick="place.innerHTML = next">Go</button><ol id=place style="position:fixed;top:50px"></ol>`)
 	for html, line := range map[string]string{
 		`<div role=alert>Saved<div class=toast-timer><div role=progressbar aria-label=timer style="height:4px"></div></div></div>`: `message: "Saved"`,
-		`<div role=alert>Sent<input hidden></div>`:           `message: "Sent"`,
-		`<li>Copied</li>`:                                    `message: "Copied"`,
+		`<div role=alert>Sent<input hidden></div>`:          `message: "Sent"`,
+		`<div role=alertdialog aria-modal=false>Kept</div>`: `message: "Kept"`,
+		`<li>Copied</li>`: `message: "Copied"`,
 		`<div role=tooltip>Sure? <button>Yes</button></div>`: `"Sure? Yes"`,
 	} {
 		evalJSON(t, s, fmt.Sprintf("next = %q", html))
 		reports(t, clickOn(t, s, "#go"), line)
+	}
+	evalJSON(t, s, `next = '<div style="width:1px;height:1px;overflow:hidden"><p role=log aria-live=polite>4 options</div><p role=status>' + '<button>Ln 1</button>'.repeat(5)`)
+	if said := clickOn(t, s, "#go").String(); strings.Contains(said, "message") {
+		t.Errorf("words for screen readers, or a status bar, pass for a message: %s", said)
 	}
 }
 

@@ -56,10 +56,10 @@ func (i Info) label() string {
 	return i.Role + " " + Printable(Quote(string(name)))
 }
 
-// Quote puts a name in double quotes, so that it can be copied into a target.
-func Quote(name string) string {
-	return `"` + strings.ReplaceAll(strings.ReplaceAll(name, `\`, `\\`), `"`, `\"`) + `"`
-}
+var nameEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", " ")
+
+// Quote puts a name on one line in double quotes, so that it can be copied into a target.
+func Quote(name string) string { return `"` + nameEscapes.Replace(name) + `"` }
 
 // Printable replaces the control characters of a page's text, but for tabs and line ends.
 func Printable(text string) string {

@@ -37,6 +37,8 @@ func (n *node) isField() bool {
 	return n.is("textbox", "searchbox", "combobox", "spinbutton", "slider", "checkbox", "radio", "switch", "listbox")
 }
 
+func (n *node) isLabelled() bool { return n.isField() || n.is("group", "radiogroup") }
+
 // isUsable is false for a mere picture, which has a ref too.
 func (n *node) isUsable() bool { return n.ID != 0 && (n.Role != "img" || len(n.States) > 0) }
 
@@ -64,7 +66,11 @@ func fold(nodes []*node) []*node {
 		if n.Name != "" && n.Role != "row" {
 			n.children = withoutRepeatsOf(n.Name, n.children)
 		}
+		if len(n.children) == 1 && n.children[0].isText() && strings.Contains(n.Value, n.children[0].Value) {
+			n.children = nil
+		}
 		switch {
+		case n.isText() && !strings.ContainsFunc(n.Value, takesRoom):
 		case n.isBare() && len(n.children) == 0 && !n.isCell() && !n.is("progressbar", "dialog", "alertdialog"):
 		case n.wrapsOnlyChild():
 			folded = append(folded, n.children[0])
@@ -74,6 +80,8 @@ func fold(nodes []*node) []*node {
 	}
 	return withoutLabels(folded)
 }
+
+func takesRoom(r rune) bool { return !unicode.Is(unicode.Cf, r) }
 
 func (n *node) wrapsOnlyChild() bool {
 	if len(n.children) != 1 || n.children[0].isText() {
@@ -132,9 +140,9 @@ func onlyWithRefs(nodes []*node) []*node {
 func withoutLabels(nodes []*node) []*node {
 	const labelMarks = " *:"
 	names := func(i int, text string) bool {
-		return i >= 0 && i < len(nodes) && nodes[i].isField() && strings.Trim(nodes[i].Name, labelMarks) == strings.Trim(text, labelMarks)
+		return i >= 0 && i < len(nodes) && nodes[i].isLabelled() && strings.Trim(nodes[i].Name, labelMarks) == strings.Trim(text, labelMarks)
 	}
-	if !slices.ContainsFunc(nodes, (*node).isField) {
+	if !slices.ContainsFunc(nodes, (*node).isLabelled) {
 		return nodes
 	}
 	var kept []*node

@@ -42,6 +42,7 @@ type tree struct {
 	doc   string
 	epoch int
 	title string
+	modal bool
 	nodes []*node
 	notes []string
 }
@@ -70,8 +71,8 @@ func read(ctx context.Context, tab *page.Tab, plan target.Plan, options readOpti
 	if err != nil {
 		return nil, err
 	}
-	t := &tree{doc: top.Doc, epoch: tab.Main().Document(), title: top.Title}
-	if top.Modal {
+	t := &tree{doc: top.Doc, epoch: tab.Main().Document(), title: top.Title, modal: top.Modal}
+	if t.modal {
 		t.notes = append(t.notes, "a modal is open and is shown alone; --target body shows the page behind it too")
 	}
 	if err := top.complete(ctx, options); err != nil {

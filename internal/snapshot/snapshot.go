@@ -57,7 +57,27 @@ type history struct {
 	partTarget  string
 }
 
-type latest struct{ previous, last *tree }
+type latest struct {
+	previous, last *tree
+	// behind is the page as it was before last's modal opened.
+	behind *tree
+}
+
+// moveOn makes now the last tree, and returns what to compare it with. A modal that is shown alone has not taken the page away.
+func (l *latest) moveOn(now *tree) (before *tree) {
+	before, behind := l.last, l.behind
+	*l = latest{last: now}
+	switch {
+	case before == nil || before.doc != now.doc:
+	case now.modal && before.modal:
+		l.behind = behind
+	case now.modal:
+		l.behind, before = before, &tree{doc: now.doc}
+	case before.modal && behind != nil:
+		before = &tree{doc: now.doc, nodes: slices.Concat(before.nodes, behind.nodes)}
+	}
+	return before
+}
 
 // record notes a new tree and returns the one before. A later page of a delta is still the
 // same delta, so it moves nothing on.
@@ -73,8 +93,7 @@ func (h *history) record(now *tree, options Options) *tree {
 	if options.Delta && options.Page > 1 {
 		return slot.previous
 	}
-	before := slot.last
-	*slot = latest{last: now}
+	before := slot.moveOn(now)
 	if options.Delta {
 		slot.previous = before
 	}

@@ -72,6 +72,16 @@ function noticeTextOf(el) {
 }
 
 /**
+ * A form or a status bar is no message.
+ * @param {Element} el
+ */
+function isMadeOfControls(el) {
+  const mostButtons = 4;
+  return fitsCss(el, "html,body,input,select,textarea,label,button") || [...el.querySelectorAll("input,select,textarea")].some(isRendered) ||
+    [...el.querySelectorAll("button,[role=button]")].filter(isRendered).length > mostButtons;
+}
+
+/**
  * @param {Element} el
  * @param {boolean} [arriving] It has only just been added, and may be about to fade in.
  * @returns {Notice | undefined}
@@ -89,15 +99,12 @@ function noticeOf(el, arriving) {
     const names = items.slice(0, 30).filter(isRendered).map(leadingText).filter(Boolean);
     return names.length ? { kind: "menu", text: names.slice(0, 12).join(", ") + (items.length > 12 ? ", …" : "") } : undefined;
   }
-  if (fitsCss(el, `${modalSelector},${questionSelector}`)) {
+  if (fitsCss(el, `:is(${modalSelector},${questionSelector}):not([role=alertdialog][aria-modal=false])`)) {
     const parked = box.right <= 0 || box.left >= innerWidth || isUnderAriaHidden(el);
     return parked ? undefined : { kind: "modal", text: noticeTextOf(el) };
   }
-  // Words for screen readers alone repeat what the action's own line says, and a region with fields is no message.
-  const unseen = box.width <= 1 && box.height <= 1 && getComputedStyle(el).overflow !== "visible";
-  if (faded || unseen || fitsCss(el, "html,body,input,select,textarea,label,button") || [...el.querySelectorAll("input,select,textarea")].some(isRendered)) {
-    return undefined;
-  }
+  // Words for screen readers alone repeat what the action's own line says.
+  if (faded || isPinhole(el) || isPinhole(renderedParent(el) ?? el) || box.right < farLeft || isMadeOfControls(el)) return undefined;
   // A toast's icon or timer has a name, but says nothing.
   const text = el.textContent || shadowRootsIn(el).length || el.querySelector("slot") ? noticeTextOf(el) : "";
   return /[\p{L}\p{N}]/u.test(text) ? { kind: "message", text } : undefined;
@@ -112,8 +119,7 @@ function noticeOfLayer(el) {
   const declared = `${noticeSelector},[role=tooltip]`;
   const floats = [el, el.localName === "li" && el.parentElement].some((layer) => layer && getComputedStyle(layer).position === "fixed");
   if (!el.isConnected || !floats || el.closest(declared) || el.querySelector(declared)) return undefined;
-  const { width, height } = el.getBoundingClientRect();
-  if (width * height < 0.9 * innerWidth * innerHeight) return el.querySelectorAll("a[href]").length > 2 ? undefined : noticeOf(el);
+  if (!fillsScreen(el)) return el.querySelectorAll("a[href]").length > 2 ? undefined : noticeOf(el);
   return isVisible(el) && noticeTextOf(el) ? { kind: "modal", text: noticeTextOf(el) } : undefined;
 }
 

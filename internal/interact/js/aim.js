@@ -38,16 +38,6 @@ function elementAtPoint(x, y) {
 }
 
 /**
- * el or its nearest rendered ancestor that passes a test or fits a selector.
- * @param {Element | null} el
- * @param {string | ((el: Element) => boolean)} test
- */
-function closestRendered(el, test) {
-  while (el && !(typeof test === "string" ? fitsCss(el, test) : test(el))) el = renderedParent(el);
-  return el;
-}
-
-/**
  * A box of el in the viewport's pixels. Before version 128, Chrome gives it in el's own, which CSS zoom has enlarged.
  * @param {Element} el
  */

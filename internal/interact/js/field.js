@@ -21,10 +21,7 @@ function holdsFocus(el) {
 function backdropOver(el) {
   const [spot] = spotsOn(el, [0.5]);
   const hit = spot ? elementAtPoint(spot.x, spot.y) : null;
-  const isBackdrop = (/** @type {Element} */ layer) => {
-    const box = layer.getBoundingClientRect();
-    return !rendersInside(layer, el) && (fitsCss(layer, ":modal,[aria-modal=true]") || box.width * box.height > 0.9 * innerWidth * innerHeight);
-  };
+  const isBackdrop = (/** @type {Element} */ layer) => !rendersInside(layer, el) && (fitsCss(layer, ":modal,[aria-modal=true]") || fillsScreen(layer));
   return !rendersInside(el, hit) && closestRendered(hit, isBackdrop) ? whyOutOfReach(el, spot) : undefined;
 }
 

@@ -83,6 +83,16 @@ function renderedParent(node) {
 }
 
 /**
+ * el or its nearest rendered ancestor that passes a test or fits a selector.
+ * @param {Element | null} el
+ * @param {string | ((el: Element) => boolean)} test
+ */
+function closestRendered(el, test) {
+  while (el && !(typeof test === "string" ? fitsCss(el, test) : test(el))) el = renderedParent(el);
+  return el;
+}
+
+/**
  * Whether inner is outer or is rendered inside it.
  * @param {Element} outer
  * @param {Element | null} inner
@@ -176,6 +186,12 @@ function isVisible(el) {
   }
   const box = el.getBoundingClientRect();
   return box.width > 0 && box.height > 0;
+}
+
+/** @param {Element} el */
+function fillsScreen(el) {
+  const { width, height } = el.getBoundingClientRect();
+  return width * height > 0.9 * innerWidth * innerHeight;
 }
 
 /**

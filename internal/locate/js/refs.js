@@ -75,8 +75,7 @@ function leadingText(el) {
     text += gap;
   };
   if (el.localName !== "svg") eachRenderedChild(el, add);
-  text = squeezeSpace(text);
-  if (!text) return el.querySelector("[aria-label]")?.ariaLabel ?? el.querySelector("img")?.alt ?? "";
+  text = squeezeSpace(text) || squeezeSpace(el.querySelector("[aria-label]")?.ariaLabel ?? el.querySelector("img")?.alt ?? "");
   return text.length > maxTextName ? text.slice(0, maxTextName).replace(/[\ud800-\udbff]$/, "") + "…" : text;
 }
 

@@ -7,6 +7,18 @@ function isSpeck(el) {
 }
 
 /**
+ * Whether el clips all that is in it to a point.
+ * @param {Element} el
+ */
+function isPinhole(el) {
+  const { width, height } = el.getBoundingClientRect();
+  return width <= 1 && height <= 1 && getComputedStyle(el).overflow !== "visible";
+}
+
+/** What lies left of this has been put out of sight. */
+const farLeft = -5000;
+
+/**
  * el or the wrapper that keeps it from being seen though it is rendered, or null.
  * @param {Element} el
  */
@@ -14,7 +26,6 @@ function concealerOf(el) {
   const parent = renderedParent(el);
   const clipper = [parent && renderedParent(parent), parent].find((outer) => outer && getComputedStyle(outer).overflow !== "visible" && isSpeck(outer));
   const { opacity, pointerEvents } = getComputedStyle(el);
-  const farLeft = -5000;
   return clipper ?? (isSpeck(el) || (opacity === "0" && pointerEvents === "none") || el.getBoundingClientRect().right < farLeft ? el : null);
 }
 

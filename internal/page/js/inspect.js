@@ -57,7 +57,7 @@ function surveyContent(element, seen) {
   const box = element.getBoundingClientRect();
   if (box.width > 1 && box.height > 1 && style.visibility === 'visible') {
     const spins = style.animationName !== 'none' && style.animationIterationCount === 'infinite';
-    if (spins || element.matches('progress:not([value]), [role=progressbar], [aria-busy=true], [class*=spinner i]')) seen.spinner = true;
+    if (spins || element.matches('progress:not([value]), [role=progressbar], [aria-busy=true], [class*=spinner i], [class*=skeleton i]')) seen.spinner = true;
     seen.drawn ||= style.backgroundImage !== 'none' ||
       element.matches('img, svg, canvas, video, iframe, frame, embed, object, input, select, textarea, button') ||
       element !== document.body && (style.backgroundColor !== 'rgba(0, 0, 0, 0)' || style.borderTopWidth !== '0px');

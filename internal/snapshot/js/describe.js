@@ -98,10 +98,28 @@ function snapshotNodeOf(el, sight, place) {
   const states = statesOf(el instanceof HTMLLabelElement ? (el.control ?? el) : el, role);
   if (clickable) states.push(fitsCss(el, "[draggable=true]") ? "draggable" : "clickable");
   if (scrolls) states.push("scrollable");
+  const icon = (clickable || role === "button" || role === "link") && !/[\p{L}\p{N}]/u.test(name) && iconOf(el);
+  if (icon) states.push(`icon=${icon}`);
   if (usable && place.inert) states.push("inert");
   if (states.length) node.states = states;
   if (role !== "link") addFieldDetails(node, el);
   return node;
+}
+
+const iconClass = /^(?:fa|bi|bx|mdi|pi|ri|ti|ph|lucide|feather|codicon|glyphicon|anticon|octicon|icon-tabler|tabler-icon|icon)-([\w-]+)$/;
+const iconStyles = /^(solid|regular|light|thin|bold|brands|fill|fw|\d?x[sl]?|sm|lg|small|large|only|icon|button|btn|wrap|wrapper|spin|tabler)$/;
+
+/**
+ * The name that an icon set gives to the picture in a control, which is often all that tells what the control does.
+ * @param {Element} el
+ */
+function iconOf(el) {
+  for (const part of [el.querySelector("svg,i,span:empty") ?? el, el]) {
+    const declared = part.getAttribute("data-icon") ?? part.querySelector(":scope > use")?.getAttribute("href")?.split("#")[1] ?? part.getAttribute("data-testid")?.match(/^(\w+)Icon$/)?.[1];
+    const name = declared ?? [...part.classList].map((word) => iconClass.exec(word)?.[1]).find((word) => word && !iconStyles.test(word));
+    if (name && /^[\w:-]{1,40}$/.test(name)) return name;
+  }
+  return "";
 }
 
 /**

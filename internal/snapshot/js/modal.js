@@ -5,7 +5,7 @@
  * @returns {Element[]}
  */
 function modalLayers() {
-  const candidates = queryThroughShadows(document, "dialog[open],[aria-modal=true],[role=dialog],[role=alertdialog],[role=menu],[role=listbox]");
+  const candidates = queryThroughShadows(document, "dialog[open],[aria-modal=true],[role=dialog],[role=alertdialog],[role=menu],[role=listbox],.modal");
   const modals = candidates.filter(isOpenModal);
   const modal = modals.findLast((el) => isUncovered(panelOf(el))) ?? modals.at(-1);
   if (!modal) return [];
@@ -25,13 +25,31 @@ function modalLayers() {
 /** @param {Element} el */
 function isOpenModal(el) {
   if (fitsCss(el, "dialog:modal")) return isRendered(el);
-  if (el.ariaModal !== "true" && !hidesRestOfPage(el)) return false;
   // A closed drawer often stays in the page, moved aside or faded out.
   const panel = panelOf(el);
   const box = panel.getBoundingClientRect();
   const onScreen = box.right > 0 && box.bottom > 0 && box.left < innerWidth && box.top < innerHeight;
-  const faded = !panel.checkVisibility({ opacityProperty: true }) && !isUncovered(panel);
-  return onScreen && isVisible(panel) && !faded && !isUnderAriaHidden(el) && !el.closest("[inert]");
+  if (!onScreen || !isVisible(panel) || isUnderAriaHidden(el) || el.closest("[inert]")) return false;
+  if (el.ariaModal === "true" || hidesRestOfPage(el)) return panel.checkVisibility({ opacityProperty: true }) || isUncovered(panel);
+  return !fitsCss(el, "[aria-modal=false],[role=menu],[role=listbox]") && isUncovered(panel) && hasBackdrop(el);
+}
+
+/**
+ * Whether a dialog comes with a layer that fills the screen, and keeps clicks from the page's first control.
+ * @param {Element} dialog
+ */
+function hasBackdrop(dialog) {
+  const isScreen = (/** @type {Element} */ el) => getComputedStyle(el).position === "fixed" && fillsScreen(el);
+  for (const control of document.querySelectorAll("a[href],button,input")) {
+    const box = control.getBoundingClientRect();
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    if (x <= 0 || y <= 0 || x >= innerWidth || y >= innerHeight || isSpeck(control) || rendersInside(dialog, control)) continue;
+    const layer = closestRendered(document.elementsFromPoint(x, y).find((hit) => isScreen(hit) || !rendersInside(dialog, hit)) ?? null, isScreen);
+    // A backdrop may have a button that closes the dialog.
+    if (layer && rendersInside(layer, dialog) && rendersInside(layer, control)) continue;
+    return layer !== null && (rendersInside(layer, dialog) || !layer.textContent?.trim());
+  }
+  return false;
 }
 
 /**

@@ -15,7 +15,7 @@
 const outermostSight = { style: null, flow: "block", shown: true, row: false, keepsSpace: false, muted: false, collapsed: null };
 
 const neverSeenTags = wordSet("script style noscript template head title desc metadata defs symbol clipPath mask marker pattern");
-const tagsWithUnseenChildren = wordSet("textarea select video audio canvas progress meter");
+const tagsWithUnseenChildren = wordSet("textarea select video audio progress meter");
 
 /**
  * How el shows, or null if nothing in it can.
@@ -46,7 +46,7 @@ function sightOf(el, outer) {
   }
   if (style.contentVisibility === "hidden") return null;
   const shown = visible && !collapsed;
-  if (!collapsed && isCollapsedBox(el, style)) collapsed = el;
+  if (!collapsed && (isCollapsedBox(el, style) || (muted && isPinhole(el)))) collapsed = el;
   return {
     style,
     flow: display.startsWith("inline") || display === "table-cell" || display.endsWith("math") || outer.row ? "spaced" : "block",
@@ -87,19 +87,38 @@ function escapesClipping(el, style, clipper) {
 function eachSeenChild(el, visitElement, visitText) {
   const tag = el.localName;
   if (tagsWithUnseenChildren.has(tag) || isFrameElement(el)) return;
+  // A grid or a chart may spell out there what it draws. Plain text is only an excuse for old browsers.
+  if (tag === "canvas" && !el.querySelector("table,ul,ol,[role]")) return;
+  const first = el.firstElementChild;
   if (tag === "details" && el instanceof HTMLDetailsElement && !el.open) {
     const summary = el.querySelector(":scope > summary");
     if (summary) visitElement(summary);
-  } else if (!el.firstElementChild && !el.shadowRoot && tag !== "slot") {
+  } else if (!first && !el.shadowRoot && tag !== "slot") {
     // Each node that a script touches costs an object, and most elements hold text alone.
     const text = el.textContent;
     if (text) visitText(text);
+  } else if (first?.hasAttribute("style") && holdsPlacedRows(el, first)) {
+    const rows = childElementsOf(el).map((row) => ({ row, top: row.getBoundingClientRect().top }));
+    for (const { row } of rows.sort((a, b) => a.top - b.top)) visitElement(row);
   } else {
     eachRenderedChild(el, (child) => {
       if (child instanceof Element) visitElement(child);
       else if (child instanceof Text) visitText(child.data);
     });
   }
+}
+
+/**
+ * Whether a script puts each child of el in its place, as grids and code editors do. Their order in the DOM then means nothing.
+ * @param {Element} el
+ * @param {Element} first
+ */
+function holdsPlacedRows(el, first) {
+  const isPlaced = (/** @type {Node} */ row) =>
+    row instanceof HTMLElement
+      ? Boolean(row.style.top || row.style.transform) && row.role === first.role && getComputedStyle(row).position === "absolute"
+      : !(row instanceof Element || (row instanceof Text && row.data.trim()));
+  return !el.shadowRoot && isPlaced(first) && [...el.childNodes].every(isPlaced);
 }
 
 /**

@@ -108,7 +108,7 @@ function snapshotNodes(roots, options) {
 function addExtras(node, el, options) {
   if (node.id && isFrameElement(el)) node.frame = true;
   // Its address is all that tells of a link with no name.
-  if ((options.urls || !node.name) && el instanceof HTMLAnchorElement) node.url = el.href;
+  if ((options.urls || !node.name) && el instanceof HTMLAnchorElement) node.url = squeezeSpace(el.href);
   if (options.boxes && node.id) {
     node.tag = el.localName;
     node.box = boxInFrame(el);
