@@ -47,6 +47,29 @@ func TestAPromptIsNoOption(t *testing.T) {
 	failsWith(t, err, fault.NotFound, `no option "Pick one"`)
 }
 
+func TestListsOfFieldsWithoutTheRightRole(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<input id=wrong role=listbox aria-label=City><input id=none><ul id=list role=listbox hidden style="position:fixed;top:40px"><li role=option>Oslo<li role=option>Rome</ul>
+		<script>for (const field of [wrong, none]) field.onfocus = () => { list.hidden = false; list.onclick = e => { field.value = e.target.textContent; list.hidden = true } }</script>`)
+	selectIn(t, s, "#wrong", "Rome")
+	clickOn(t, s, "#none")
+	selectIn(t, s, "#none", "Oslo")
+	holds(t, s, "[wrong.value, none.value]", []string{"Rome", "Oslo"})
+}
+
+func TestAClickSparesTheControlsInItsItem(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<table width=600><tr id=row><td width=200>Ada<td><button id=erase style="width:100%">Delete</button><td width=200></table>
+		<ul role=tree><li id=folder role=treeitem>Folder<ul role=group>`+strings.Repeat(`<li role=treeitem id=file>File`, 25)+`</ul></ul>
+		<p id=holder style="display:inline-block"><button id=save><em>Save</em></button></p>
+		<script>heard = []; onclick = e => heard.push(e.target.closest('[id]').id)</script>`)
+	clickOn(t, s, "#row")
+	clickOn(t, s, "#folder")
+	reports(t, clickOn(t, s, "#holder"), `, on its button "Save"`)
+	reports(t, clickOn(t, s, "em"), `clicked button "Save"`)
+	holds(t, s, "heard", []string{"row", "folder", "save", "save"})
+}
+
 func TestBackingFieldsAreWorkedThroughTheirWidgets(t *testing.T) {
 	t.Parallel()
 	const unseen = `tabindex=-1 style="position:absolute;width:1px;height:1px;padding:0;border:0;clip-path:inset(50%)"`

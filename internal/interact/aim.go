@@ -36,6 +36,9 @@ type sighting struct {
 	Obstacle, ForcedPast            *obstacle
 	Spot                            input.Point
 	Scrolled, Guarded, OpensOnPress bool
+	// Receiver is another control that takes the input: one in the element or, with ReceiverHolds, around it.
+	Receiver      *locate.Info
+	ReceiverHolds bool
 
 	element locate.Element
 }
@@ -135,6 +138,19 @@ func (m *aimer) throughFrame(ctx context.Context, frame *page.Frame, s *sighting
 		m.alignments++
 	}
 	return nil
+}
+
+// begin is the Actor's, but names the control that takes the input.
+func (m *aimer) begin(ctx context.Context, s sighting, verb string) {
+	if m.Actor.begin(ctx, s.element, verb); s.Receiver == nil {
+		return
+	}
+	receiver := s.Receiver.In(s.element.Frame)
+	if m.touched = append(m.touched, receiver); s.ReceiverHolds {
+		m.Did = verb + " " + receiver.String()
+	} else {
+		m.Did += ", on its " + receiver.String()
+	}
 }
 
 // astray is the obstacle for input that the guard has stopped.

@@ -38,7 +38,7 @@ func (a *Actor) Click(ctx context.Context, plan target.Plan, click Click) error 
 		if err != nil || m.tried(s, "click") {
 			return err
 		}
-		a.begin(ctx, s.element, click.verb(taps))
+		m.begin(ctx, s, click.verb(taps))
 		if s.ForcedPast != nil {
 			a.Did = click.verb(taps) + " the spot where " + s.ForcedPast.of(s.element).Error()
 		}
@@ -134,7 +134,7 @@ func (a *Actor) Hover(ctx context.Context, plan target.Plan, aim Aim) error {
 		if err != nil || m.tried(s, "hover over") {
 			return err
 		}
-		a.begin(ctx, s.element, "hovered over")
+		m.begin(ctx, s, "hovered over")
 		if a.Changed(); len(aim.Modifiers) == 0 && !a.Device.Presses() {
 			a.expect(ctx, page.MoveCue)
 		}

@@ -64,7 +64,8 @@ func compareIn(field control, wanted string, now control) comparison {
 	}
 	given, held := withoutSpace(wanted), withoutSpace(now.Value)
 	switch {
-	case field.Kind == slider && !sameNumber(wanted, now.Value),
+	case (field.Kind == slider || field.Kind == nativeRange) && !sameNumber(wanted, now.Value),
+		field.Kind == segmented && !slices.Equal(wordsOf(strings.Replace(wanted, "T", " ", 1)), wordsOf(strings.Replace(now.Value, "T", " ", 1))),
 		// Only a one-line field has a mask that adds characters.
 		(field.Kind == editor || field.Kind == manyLines) && utf8.RuneCountInString(held) > utf8.RuneCountInString(given),
 		(field.Secret || now.Secret) && strings.ContainsFunc(wanted, unicode.IsLetter) && given != held:

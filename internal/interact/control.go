@@ -15,7 +15,8 @@ type control struct {
 	Control                *locate.Info
 	Kind, Value, Complaint string
 	// Row is the text of the one-character boxes from this one on.
-	Row string
+	Row      string
+	Segments []segment
 
 	Secret, OffersList, Partial, Focused, Apple, Guarded, WholeEditor, Drawn bool
 
@@ -31,6 +32,8 @@ const (
 	editor       = "editor"
 	whole        = "whole"
 	slider       = "slider"
+	nativeRange  = "range"
+	segmented    = "segments"
 	checkbox     = "checkbox"
 	radio        = "radio"
 	nativeSelect = "select"

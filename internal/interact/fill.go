@@ -2,8 +2,6 @@ package interact
 
 import (
 	"context"
-	"math"
-	"strconv"
 	"strings"
 	"time"
 
@@ -22,8 +20,11 @@ func (a *Actor) Fill(ctx context.Context, plan target.Plan, text string, force b
 func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force bool) (check, error) {
 	text = withPlainLineEnds(text)
 	before, err := a.withFocus(ctx, plan, keyRequest{Purpose: "replace", Text: text, Force: force, cue: page.InsertedCue}, "filled", func(c control) error {
-		if c.Kind == slider {
+		switch c.Kind {
+		case slider:
 			return a.slide(ctx, c, text)
+		case nativeRange:
+			return a.slideNatively(ctx, c, text)
 		}
 		if err := a.selectAllIn(ctx, c); err != nil {
 			return err
@@ -41,6 +42,9 @@ func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force b
 		}
 		return nil
 	})
+	if err == nil && before.Kind == segmented {
+		err = a.typeSegments(ctx, before)
+	}
 	return func(ctx context.Context) error { return a.checkText(ctx, before, text) }, err
 }
 
@@ -78,37 +82,6 @@ func (a *Actor) checkText(ctx context.Context, before control, wanted string) er
 	}
 	return fault.New(fault.NoEffect, "%s %s: it holds %q, not %q", before.element, result, shown, a.echo(wanted, secret)).
 		WithHint("it may want another format, or single keys (`type`), or a choice from its list (`select`)")
-}
-
-// slide moves an ARIA slider with the arrow keys, as near to a value as they take it.
-func (a *Actor) slide(ctx context.Context, c control, text string) error {
-	wanted, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil {
-		return fault.New(fault.NotActionable, "%s is a slider, and takes a number", c.element).WithHint("give one such as 40")
-	}
-	for gap := math.Inf(1); ; {
-		at, err := strconv.ParseFloat(c.Value, 64)
-		if err != nil || at == wanted || !(math.Abs(wanted-at) < gap) {
-			return nil //nolint:nilerr // Reading it back tells.
-		}
-		key := "ArrowUp"
-		if gap = math.Abs(wanted - at); wanted < at {
-			key = "ArrowDown"
-		}
-		a.Device.Press(ctx, input.Keys(key))
-		if err := a.Device.Flush(ctx); err != nil {
-			return err
-		}
-		// Its value may follow only with the next rendered frame.
-		for was, try := c.Value, 0; c.Value == was && try < 2; try++ {
-			if try > 0 {
-				a.pause(ctx, c.element.Frame, try)
-			}
-			if err := c.element.Call(ctx, script(), "valueOfControl", &c.Value); err != nil {
-				return err
-			}
-		}
-	}
 }
 
 // caretBreath covers the timer with which a masked field places its caret once it has the focus.

@@ -167,13 +167,14 @@ function aimAt(el, request) {
   if (request.enabled && !request.force && isDisabledForInput(el)) return { obstacle: { why: "is disabled", hint: "do what the page asks for first" } };
 
   const sparesTags = el.role === "combobox" && !request.position;
-  const find = (/** @type {number[]} */ shares) => {
+  const find = (/** @type {number[]} */ shares, sparesControls = false) => {
     for (const surface of shown) {
-      const spot = spotsOn(surface, shares, request.position).find(({ x, y }) => {
-        const hit = elementAtPoint(x, y);
-        return reachesThrough(el, surface, hit) && !(sparesTags && closestRendered(hit, (part) => takesChoiceBack(part, el)));
-      });
-      if (spot) return { surface, spot };
+      for (const spot of spotsOn(surface, shares, request.position)) {
+        const hit = elementAtPoint(spot.x, spot.y);
+        if (!reachesThrough(el, surface, hit) || (sparesTags && closestRendered(hit, (part) => takesChoiceBack(part, el)))) continue;
+        const receiver = receiverOf(el, hit);
+        if (!(sparesControls && receiver)) return { surface, spot, hit, receiver };
+      }
     }
     return undefined;
   };
@@ -187,7 +188,9 @@ function aimAt(el, request) {
     const positions = scrollAround(first, request.position);
     while (!found && !positions.next().done) found = find([0.5]);
   }
-  found ??= find([0.5, 0.25, 0.75, 0.06, 0.94]);
+  found ??= find(spreadShares);
+  // The middle of a row may be its Delete button, and that of an open folder one of its files.
+  if (found?.receiver && fitsCss(el, itemSelector)) found = find([...spreadShares, firstLine / before.height], true) ?? found;
   const box = first.getBoundingClientRect();
   const scrolled = box.x !== before.x || box.y !== before.y;
   if (!found) {
@@ -196,12 +199,17 @@ function aimAt(el, request) {
     return request.force && middle ? { spot: spotForParent(middle), scrolled, forcedPast: obstacle } : { obstacle };
   }
   if (!request.force && isBeingMoved(found.surface)) return { obstacle: { why: "is still moving" } };
-  const { surface, spot } = found;
+  const { surface, spot, hit, receiver } = found;
   // Input on a frame is heard only inside it.
-  const guarded = request.guard !== undefined && !fitsCss(elementAtPoint(spot.x, spot.y) ?? el, "iframe,frame,object,embed");
-  if (guarded) guardPointer(surface, (hit) => rendersInside(el, hit) || reachesThrough(el, surface, hit), request.guard ?? 0);
-  return { spot: spotForParent(spot), scrolled, guarded, opensOnPress: closestRendered(el, openersOnPress) !== null };
+  const guarded = request.guard !== undefined && !fitsCss(hit ?? el, "iframe,frame,object,embed");
+  if (guarded) guardPointer(surface, (later) => rendersInside(el, later) || reachesThrough(el, surface, later), request.guard ?? 0);
+  const opensOnPress = closestRendered(el, openersOnPress) !== null;
+  return { spot: spotForParent(spot), scrolled, guarded, opensOnPress, receiver: receiver && elementInfo(receiver), receiverHolds: receiver && rendersInside(receiver, el) };
 }
+
+const spreadShares = [0.5, 0.25, 0.75, 0.06, 0.94];
+/** How far below its top an element's first line of text is, at the least. */
+const firstLine = 8;
 
 const openersOnPress = "select,[aria-haspopup],[aria-expanded],[role=combobox],[role=option],[role=menuitem],[role=tab],[role=slider]";
 

@@ -96,7 +96,7 @@ function nativeChoiceOf(target) {
 }
 
 const optionSelector = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem],[role=radio],input[type=radio]";
-const popupSelector = "[role=listbox],[role=menu],[role=tree]";
+const popupSelector = "[role=listbox]:not(input),[role=menu],[role=tree]";
 
 /** The lists that showed before a control was opened, and so are not its own. @type {Element[]} */
 let listsOfOthers = [];
@@ -106,7 +106,7 @@ let listsOfOthers = [];
  * @param {Element} el
  */
 function listOf(el) {
-  if (fitsCss(el, "[role=listbox],[role=radiogroup],:not([role=combobox],[aria-haspopup]):has(input[type=radio])")) return el;
+  if (fitsCss(el, "[role=listbox]:not(input),[role=radiogroup],:not([role=combobox],[aria-haspopup]):has(input[type=radio])")) return el;
   if (el.ariaExpanded === "false") return undefined;
   const named = ["aria-controls", "aria-owns"].flatMap((attribute) => elementsNamedBy(el, attribute)).find(isRendered);
   // A virtual list may keep an empty box for screen readers beside the options that show.
@@ -175,8 +175,9 @@ function isVirtualPane(pane, choices) {
  * @param {{text?: string, by?: string, keep?: string[], opening?: boolean}} request
  */
 function surveyList(el, { text, by = "", keep, opening }) {
-  if (opening && el.ariaExpanded !== "true") listsOfOthers = queryThroughShadows(document, popupSelector).filter(isVisible);
-  else if (opening) listsOfOthers = [];
+  // A field that has the focus may have opened its list without saying so.
+  const mayBeOwn = (/** @type {Element} */ other) => !el.ariaExpanded && holdsFocus(el) && /fixed|absolute/.test(getComputedStyle(other).position);
+  if (opening) listsOfOthers = el.ariaExpanded === "true" ? [] : queryThroughShadows(document, popupSelector).filter((other) => isVisible(other) && !mayBeOwn(other));
   const list = listOf(el);
   const choices = list ? withStillDom(() => choicesIn(list)) : [];
   const pane = list && paneOfList(list, choices);

@@ -10,7 +10,7 @@ const typesSetWhole = wordSet("color date datetime-local month range time week")
  * @returns {Element}
  */
 function controlFor(el) {
-  if (el.localName !== "select" && isBackingField(el)) return widgetBackedBy(el) ?? el;
+  if (el.localName !== "select" && isBackingField(el)) return widgetBackedBy(el) ?? closestRendered(el, "[role=group]:has([role=spinbutton])") ?? el;
   if (fitsCss(el, `${controlSelector},[role=radiogroup]`) || (el instanceof HTMLElement && el.isContentEditable)) return el;
   const label = closestRendered(el, "label,a[href],button");
   if (label instanceof HTMLLabelElement && label.control && !rendersInside(label.control, el)) return controlFor(label.control);
@@ -32,12 +32,13 @@ function kindOfControl(el) {
   if (el instanceof HTMLSelectElement) return "select";
   if (toggleStateOf(el)) return fitsCss(el, "[type=radio],[role=radio],[role=menuitemradio]") ? "radio" : "checkbox";
   if (el instanceof HTMLInputElement) {
-    if (typesSetWhole.has(el.type)) return "whole";
+    if (typesSetWhole.has(el.type)) return el.type === "range" ? "range" : "whole";
     return el.type === "file" ? "file" : /button|submit|reset|image|hidden/.test(el.type) ? "" : "line";
   }
   if (editorServedBy(el) || (el instanceof HTMLElement && el.isContentEditable)) return "editor";
   if (el instanceof HTMLTextAreaElement) return "lines";
   if (roleOf(el) === "slider") return "slider";
+  if (segmentsOf(el)) return "segments";
   return fitsCss(el, "[role=combobox],[role=listbox],[role=radiogroup],[aria-haspopup],:has(input[type=radio])") ? "list" : "";
 }
 
@@ -58,6 +59,8 @@ function valueOfControl(el) {
   if (editor) return drawnTextOf(editor);
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
+  const segments = segmentsOf(el);
+  if (segments) return valueOfSegments(segments);
   return el.ariaValueNow ?? (el instanceof HTMLElement && el.isContentEditable ? editorTextOf(el) : "");
 }
 
@@ -106,7 +109,7 @@ function readControl(target) {
     kind,
     value: valueOfControl(el),
     secret: (kind === "line" || kind === "lines") && holdsSecret(el),
-    offersList: kind === "line" && (el.role === "combobox" || fitsCss(el, "[readonly][aria-haspopup=listbox]")) && !el.hasAttribute("list") && !/dialog|grid/.test(el.ariaHasPopup ?? ""),
+    offersList: kind === "line" && fitsCss(el, "[role=combobox],[role=listbox],[readonly][aria-haspopup=listbox]") && !el.hasAttribute("list") && !/dialog|grid/.test(el.ariaHasPopup ?? ""),
     partial: kind === "editor" && drawsOnlyPart(el),
     row: kind === "line" ? valueOfRowFrom(el) : "",
     complaint: complaintAbout(el),

@@ -49,7 +49,8 @@ function obstacleToUsing(el, { force, edits }) {
  * @returns {Obstacle | undefined}
  */
 function giveFocus(el) {
-  const taker = el instanceof HTMLElement && el.isContentEditable ? closestRendered(el, isEditingHost) : el;
+  let taker = el instanceof HTMLElement && el.isContentEditable ? closestRendered(el, isEditingHost) : el;
+  if (fitsCss(el, "[role=slider]:not([tabindex],input)")) taker = el.querySelector("[tabindex]:not([tabindex^='-'])");
   if (fitsCss(el, "html,body") && focusedElement() !== el) takeFocusFrom(el);
   if (taker instanceof HTMLElement || taker instanceof SVGElement) taker.focus();
   if (holdsFocus(el) || (el instanceof HTMLElement && document.designMode === "on")) return undefined;
@@ -85,13 +86,39 @@ function announceChange(el) {
 }
 
 /**
- * A date, a colour or a range has no text to replace.
+ * A date or a colour has no text to replace.
  * @param {HTMLInputElement} el
  * @param {string} text
  */
 function setWholeValue(el, text) {
   el.value = text.trim();
   announceChange(el);
+}
+
+/**
+ * Moves a range to one step from a value, as a drag passes there, and returns the key for that step.
+ * @param {HTMLInputElement} el
+ * @param {string} text
+ */
+function moveRangeNear(el, text) {
+  const wanted = Number(text);
+  if (el.valueAsNumber === wanted || el.step === "any") return "";
+  const rises = el.valueAsNumber < wanted;
+  el.valueAsNumber = wanted;
+  el.stepUp(rises ? -1 : 1);
+  const near = el.value;
+  el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  if (el.value !== near) return ""; // The page has its own idea of the steps, or has swapped two thumbs.
+  return rises ? "ArrowUp" : "ArrowDown";
+}
+
+/**
+ * The page may have given the key another meaning.
+ * @param {HTMLInputElement} el
+ * @param {string} text
+ */
+function finishRange(el, text) {
+  if (el.valueAsNumber !== Number(text)) setWholeValue(el, text);
 }
 
 /** @param {Element} el */
@@ -112,17 +139,23 @@ function prepareForKeys(target, { purpose, text, force, guard }) {
   const el = purpose === "focus" && fitsCss(target, "a[href],button,[tabindex]") ? target : controlFor(target);
   const before = { ...readControl(el), control: el === target ? undefined : elementInfo(el) };
   const refuse = (/** @type {Obstacle | undefined} */ obstacle) => ({ ...before, obstacle });
-  if (purpose === "replace" && !/line|editor|whole|slider/.test(before.kind)) {
+  if (purpose === "replace" && !/line|editor|whole|slider|range|segments/.test(before.kind)) {
     if (fitsCss(el, "[contenteditable=false],[role=textbox]")) return refuse({ why: "is read-only" });
     const hint = isFrameElement(el) ? "name the field in it, as in `iframe >> body`" : `use \`${commandForKind[before.kind] ?? "click"}\`, or name the field itself`;
     return refuse({ why: "is not a field that takes text", final: true, hint });
   }
   const unfit = purpose === "replace" && whyUnfit(el, text);
   if (unfit) return refuse({ why: unfit, final: true, hint: "the field is as it was; give a value that fits" });
+  const segments = before.kind === "segments" && segmentsOf(el);
+  if (segments && purpose === "replace") {
+    const [[, first]] = segments;
+    const blocked = obstacleToUsing(first, { force, edits: true });
+    return blocked ? refuse(blocked) : { ...before, ...planSegments(segments, text) };
+  }
   const obstacle = obstacleToUsing(el, { force, edits: purpose !== "focus" }) ?? giveFocus(el);
   if (obstacle) return refuse(obstacle);
   if (purpose === "replace" && before.kind === "whole") return before;
-  if (purpose === "replace" && before.kind !== "slider") selectContentsOf(el);
+  if (purpose === "replace" && /line|editor/.test(before.kind)) selectContentsOf(el);
   if (purpose === "append" && !before.focused && /line|editor/.test(before.kind) && !editorServedBy(el)) {
     // Unlike setSelectionRange, this also works in email and number fields.
     if (before.kind === "editor" && !isEditingHost(el)) getSelection()?.collapse(el, el.childNodes.length);

@@ -38,12 +38,14 @@ function piecesOf(el) {
     const named = holder.classList[0] ?? renderedParent(holder)?.classList[0];
     let own = "";
     const endRun = () => {
-      found.push({ piece: { text: squeezeSpace(own), look: named && holder !== face ? `${holder.localName}.${named}` : "", placeholder }, holder });
+      const text = squeezeSpace(own);
+      const isLabel = text === el.ariaLabel && /label/.test(named ?? "");
+      found.push({ piece: { text, look: named && holder !== face ? `${holder.localName}.${named}` : "", placeholder: placeholder || isLabel }, holder });
       own = "";
     };
     eachRenderedChild(holder, (child) => {
       if (child instanceof Text) own += child.data;
-      if (!(child instanceof Element) || child === list || !isRendered(child) || fitsCss(child, "legend,label,select,style,[aria-live]")) return;
+      if (!(child instanceof Element) || child === list || !isRendered(child) || fitsCss(child, "legend,label,select,style,[aria-live],i[aria-hidden=true]")) return;
       if (takesChoiceBack(child, el)) return;
       endRun();
       read(child, placeholder || fitsCss(child, "[class*=placeholder i]"));

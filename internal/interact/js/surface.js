@@ -37,7 +37,7 @@ function widgetBackedBy(field) {
  */
 function surfacesOf(el) {
   if (el instanceof HTMLAreaElement) return [...document.images].filter((image) => image.useMap === `#${el.closest("map")?.name}`);
-  if (fitsCss(el, "input:is([role=combobox],[aria-haspopup=listbox])")) return [el, shellOf(el)];
+  if (fitsCss(el, "input:is([role=combobox],[role=listbox],[aria-haspopup=listbox])")) return [el, shellOf(el)];
   const editor = editorServedBy(el);
   if (editor) return [editor];
   if (fitsCss(el, "input[type=checkbox],input[type=radio],button:is([role=switch],[role=checkbox],[role=radio])")) return [el, ...labelsOf(el)];
@@ -51,6 +51,24 @@ function middleOfArea({ coords, shape }) {
   const numbers = coords.split(/[\s,]+/).map(Number).slice(0, shape.startsWith("circ") ? 2 : undefined);
   const mean = (/** @type {number} */ axis) => numbers.reduce((sum, n, i) => sum + (i % 2 === axis ? (2 * n) / numbers.length : 0), 0);
   return { x: mean(0), y: mean(1) };
+}
+
+const pointerControls = `a[href],button,input,select,textarea,summary,[role=button],[role=link],[role=checkbox],[role=switch],[role=radio],[role=tab],
+  [role=option],[role=treeitem],[role^=menuitem]`;
+/** What is meant itself, whatever controls it holds. */
+const itemSelector = `${pointerControls},tr,[role=row],[onclick]`;
+
+/**
+ * The other control that takes input on hit: one inside el, or the one that el is a mere part of.
+ * @param {Element} el
+ * @param {Element | null} hit
+ */
+function receiverOf(el, hit) {
+  const control = closestRendered(hit, pointerControls);
+  if (!control || control === el || fitsCss(el, "label,[role=combobox]")) return undefined;
+  if (!rendersInside(el, control)) return rendersInside(control, el) && !fitsCss(el, pointerControls) ? control : undefined;
+  // An item may leave its work to a link or a button that has all its text.
+  return fitsCss(el, itemSelector) && leadingText(control) === leadingText(el) ? undefined : control;
 }
 
 /**

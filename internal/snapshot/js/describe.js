@@ -144,7 +144,7 @@ function statesOf(el, role) {
   if (el.ariaCurrent && el.ariaCurrent !== "false") states.push("current");
   if (el.ariaSort === "ascending" || el.ariaSort === "descending") states.push(el.ariaSort);
   if (fitsCss(el, ":required,[aria-required=true]")) states.push("required");
-  if (role !== "combobox" && isReadOnlyControl(el)) states.push("readonly");
+  if (role !== "combobox" && !tablePartRoles.has(role) && isReadOnlyControl(el)) states.push("readonly");
   if (el.ariaBusy === "true") states.push("busy");
   if (el instanceof HTMLInputElement && typesWithAFormat.has(el.type)) states.push(`type=${el.type}`);
   return states;
