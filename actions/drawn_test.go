@@ -115,8 +115,9 @@ func TestToastsAndQuestionsOfManyMakes(t *testing.T) {
 	s, _ := openPage(t, `<button id=go onclick="place.innerHTML = next">Go</button><ol id=place style="position:fixed;top:50px"></ol>`)
 	for html, line := range map[string]string{
 		`<div role=alert>Saved<div class=toast-timer><div role=progressbar aria-label=timer style="height:4px"></div></div></div>`: `message: "Saved"`,
-		`<div role=alert>Sent<input hidden></div>`:          `message: "Sent"`,
-		`<div role=alertdialog aria-modal=false>Kept</div>`: `message: "Kept"`,
+		`<div role=alert>Sent<input hidden></div>`:                                        `message: "Sent"`,
+		`<div role=alertdialog aria-modal=false>Kept</div>`:                               `message: "Kept"`,
+		`<div class=snackbar>Draft saved. <a class=snackbar-action href=#>View</a></div>`: `message: "Draft saved. View"`,
 		`<li>Copied</li>`: `message: "Copied"`,
 		`<div role=tooltip>Sure? <button>Yes</button></div>`: `"Sure? Yes"`,
 	} {
@@ -138,6 +139,27 @@ func TestWhatThePageUndoesIsNoSuccess(t *testing.T) {
 	failsWith(t, err, fault.NoEffect, "taken the focus back")
 	_, err = s.Scroll(t.Context(), actions.ScrollInput{Target: "#far"})
 	failsWith(t, err, fault.NoEffect, "scrolled away")
+}
+
+func TestFillingABlockSparesTheRestOfItsDocument(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<div id=blocks tabindex=-1><h2 id=head contenteditable>Old</h2><p id=blank contenteditable></p><p id=greedy contenteditable>Mine</p>
+		<p id=line contenteditable onbeforeinput="textContent = event.data.replace('\n', ''); return false"></p></div><script>
+		blocks.onkeydown = ({target, key}) => {
+			if (key == 'a' && (target == greedy || String(getSelection()) == target.textContent)) blocks.focus();
+			if (target == blocks) blocks.remove();
+		}</script>`)
+	if outline := must(s.Snapshot(t.Context(), actions.SnapshotInput{}))(t).String(); !strings.Contains(outline, `heading "Old" [level=2] [editable] [ref=`) {
+		t.Errorf("the heading cannot be used:\n%s", outline)
+	}
+	must(s.SelectText(t.Context(), actions.ElementInput{Target: "#head"}))(t)
+	fillIn(t, s, "#head", "")
+	fillIn(t, s, "#blank", "New")
+	_, err := s.Fill(t.Context(), actions.FillInput{Target: "#greedy", Text: ""})
+	failsWith(t, err, fault.NoEffect, "selected more than that")
+	_, err = s.Fill(t.Context(), actions.FillInput{Target: "#line", Text: "two\nlines"})
+	failsWith(t, err, fault.NoEffect, `it holds "twolines"`)
+	holds(t, s, "[head, blank, greedy].map(block => block.textContent)", []string{"", "New", "Mine"})
 }
 
 func TestFieldsThatMoveWhatIsTyped(t *testing.T) {

@@ -63,11 +63,12 @@ func compareIn(field control, wanted string, now control) comparison {
 		return result
 	}
 	given, held := withoutSpace(wanted), withoutSpace(now.Value)
+	isProse := field.Kind == editor || field.Kind == manyLines
 	switch {
 	case (field.Kind == slider || field.Kind == nativeRange) && !sameNumber(wanted, now.Value),
 		field.Kind == segmented && !slices.Equal(wordsOf(strings.Replace(wanted, "T", " ", 1)), wordsOf(strings.Replace(now.Value, "T", " ", 1))),
-		// Only a one-line field has a mask that adds characters.
-		(field.Kind == editor || field.Kind == manyLines) && utf8.RuneCountInString(held) > utf8.RuneCountInString(given),
+		// Only a one-line field has a mask that adds characters, or joins words.
+		isProse && (utf8.RuneCountInString(held) > utf8.RuneCountInString(given) || len(wordsOf(now.Value)) < len(wordsOf(wanted))),
 		(field.Secret || now.Secret) && strings.ContainsFunc(wanted, unicode.IsLetter) && given != held:
 		return altered
 	}

@@ -18,7 +18,7 @@ type control struct {
 	Row      string
 	Segments []segment
 
-	Secret, OffersList, Partial, Focused, Apple, Guarded, WholeEditor, Drawn bool
+	Secret, OffersList, Partial, Focused, Apple, Guarded, SelectsAll, Drawn bool
 
 	plan     target.Plan
 	element  locate.Element

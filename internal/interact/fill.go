@@ -34,7 +34,7 @@ func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force b
 			return c.element.Call(ctx, script(), "pasteClip", nil, map[string]string{"text/plain": text})
 		}
 		// A code editor puts a lone bracket or quote around the selection, not in its place.
-		if c.Value != "" && (text == "" || c.WholeEditor && len(text) == 1) {
+		if c.Value != "" && (text == "" || c.SelectsAll && len(text) == 1) {
 			a.Device.Press(ctx, input.Keys("Delete"))
 		}
 		if text != "" {
@@ -50,7 +50,7 @@ func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force b
 
 // selectAllIn selects an editor's text with its own shortcut: it may have drawn only a part, and may ignore the DOM's selection.
 func (a *Actor) selectAllIn(ctx context.Context, c control) error {
-	if !c.WholeEditor {
+	if !c.SelectsAll {
 		return nil
 	}
 	modifier := "Control"
@@ -58,9 +58,16 @@ func (a *Actor) selectAllIn(ctx context.Context, c control) error {
 		modifier = "Meta"
 	}
 	a.Device.Press(ctx, input.Keys(modifier, "a"))
-	err := a.Device.Flush(ctx)
+	if err := a.Device.Flush(ctx); err != nil {
+		return err
+	}
 	a.pause(ctx, c.element.Frame, 0) // It hears of a new selection in a later task.
-	return err
+	var stayed bool
+	if err := c.element.Call(ctx, script(), "confirmSelection", &stayed); err != nil || stayed {
+		return err
+	}
+	return fault.New(fault.NoEffect, "selecting the text of %s selected more than that, so nothing was replaced", c.element).
+		WithHint("`click` it to drop the selection; `type` adds to its text")
 }
 
 func (a *Actor) checkText(ctx context.Context, before control, wanted string) error {

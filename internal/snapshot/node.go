@@ -138,9 +138,11 @@ func onlyWithRefs(nodes []*node) []*node {
 
 // withoutLabels drops a text that only repeats the name of the field beside it.
 func withoutLabels(nodes []*node) []*node {
-	const labelMarks = " *:"
+	bare := func(label string) string {
+		return strings.TrimFunc(label, func(r rune) bool { return strings.ContainsRune(" *:", r) || unicode.Is(unicode.Co, r) }) // Co has the icon fonts.
+	}
 	names := func(i int, text string) bool {
-		return i >= 0 && i < len(nodes) && nodes[i].isLabelled() && strings.Trim(nodes[i].Name, labelMarks) == strings.Trim(text, labelMarks)
+		return i >= 0 && i < len(nodes) && nodes[i].isLabelled() && bare(nodes[i].Name) == bare(text)
 	}
 	if !slices.ContainsFunc(nodes, (*node).isLabelled) {
 		return nodes

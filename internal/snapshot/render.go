@@ -69,7 +69,7 @@ func (r *renderer) shows(n *node, prose bool) bool {
 }
 
 func (r *renderer) addNode(n *node, depth int, prose bool) {
-	prose = prose || n.is("alert", "alertdialog", "status", "textbox", "searchbox", "combobox", "spinbutton")
+	prose = prose || slices.Contains(n.States, "editable") || n.is("alert", "alertdialog", "status", "textbox", "searchbox", "combobox", "spinbutton")
 	value, children := n.maskedValue(r.masker), n.children
 	switch {
 	case !prose || value != "":

@@ -135,13 +135,20 @@ function showingNotices() {
     const notice = noticeOf(el);
     if (notice) showing.set(el, notice);
   }
-  // The holder of several toasts would repeat the old ones.
+  return showing;
+}
+
+/**
+ * Of messages inside each other, keeps the outermost that is new and short. An older holder would repeat its other toasts.
+ * @param {Map<Element, Notice>} showing
+ */
+function dropNestedMessages(showing) {
   for (const [el, { kind }] of [...showing]) {
     for (let outer = renderedParent(el); outer && kind === "message"; outer = renderedParent(outer)) {
-      if (showing.get(outer)?.kind === "message") showing.delete(outer);
+      const holder = showing.get(outer);
+      if (holder?.kind === "message") showing.delete(noticeWatch.before.has(outer) || holder.text.length > longestNotice ? outer : el);
     }
   }
-  return showing;
 }
 
 function beginNotices() {
@@ -152,6 +159,7 @@ function beginNotices() {
 function newNotices() {
   const showing = showingNotices();
   const { before, passing, added } = noticeWatch;
+  dropNestedMessages(showing);
   for (const el of added) {
     const notice = noticeOfLayer(el);
     if (notice) showing.set(el, notice);

@@ -155,7 +155,13 @@ function prepareForKeys(target, { purpose, text, force, guard }) {
   const obstacle = obstacleToUsing(el, { force, edits: purpose !== "focus" }) ?? giveFocus(el);
   if (obstacle) return refuse(obstacle);
   if (purpose === "replace" && before.kind === "whole") return before;
-  if (purpose === "replace" && /line|editor/.test(before.kind)) selectContentsOf(el);
+  const drawn = editorServedBy(el) !== null;
+  // A date's segment is editable too, but takes its keys for steps.
+  const wholeEditor = drawn || (isEditingHost(el) && el.role !== "spinbutton");
+  // In a block that is empty or all selected, select-all goes on to the whole document.
+  const selectsAll = purpose === "replace" && wholeEditor && (drawn || hasContent(el));
+  if (selectsAll && !drawn) getSelection()?.modify("move", "forward", "character");
+  else if (purpose === "replace" && /line|editor/.test(before.kind)) selectContentsOf(el);
   if (purpose === "append" && !before.focused && /line|editor/.test(before.kind) && !editorServedBy(el)) {
     // Unlike setSelectionRange, this also works in email and number fields.
     if (before.kind === "editor" && !isEditingHost(el)) getSelection()?.collapse(el, el.childNodes.length);
@@ -163,9 +169,22 @@ function prepareForKeys(target, { purpose, text, force, guard }) {
   }
   // A masked field may move its caret a moment after it gets the focus.
   if (guard) guardKeys(el, purpose === "replace" && before.kind.startsWith("line") ? () => selectContentsOf(el) : undefined);
-  const drawn = editorServedBy(el) !== null;
-  // A date's segment is editable too, but takes its keys for steps.
-  return { ...before, guarded: guard, drawn, wholeEditor: drawn || (isEditingHost(el) && el.role !== "spinbutton") };
+  return { ...before, guarded: guard, drawn, selectsAll };
+}
+
+/** @param {Element} editor */
+function hasContent(editor) {
+  return valueOfControl(editor).trim() !== "" || editor.childElementCount > 1 || editor.querySelector("img,hr,table,video,iframe") !== null;
+}
+
+/**
+ * Follows select-all, and reports whether that has stayed inside the editor.
+ * @param {Element} el
+ */
+function confirmSelection(el) {
+  const stayed = focusedElement() === el;
+  if (stayed && !editorServedBy(el) && getSelection()?.type === "Caret") selectContentsOf(el);
+  return stayed;
 }
 
 /** @param {Element} target */

@@ -79,7 +79,8 @@ function takesClicks(el, role, startsPointer) {
 function snapshotNodeOf(el, sight, place) {
   let role = el.localName === "s" ? "deletion" : shownRole(el);
   const scrolls = sight.flow !== "inline" && sight.style !== null && el.localName !== "textarea" && isScrollingPane(el, sight.style);
-  const control = controlRoles.has(role);
+  const editable = !controlRoles.has(role) && isEditingHost(el);
+  const control = controlRoles.has(role) || editable;
   const clickable = !control && !mediaRoles.has(role) && !scrolls && takesClicks(el, role, place.startsPointer && !place.inControl);
   const usable = control || clickable || scrolls || mediaRoles.has(role);
   if (!usable && !structureRoles.has(role) && (!rolesShownIfNamed.has(role) || sight.muted)) return null;
@@ -97,6 +98,7 @@ function snapshotNodeOf(el, sight, place) {
   if ((usable && (!place.inert || role === "iframe")) || (isPicture && !place.inControl)) node.id = refIdOf(el, role, name);
   const states = statesOf(el instanceof HTMLLabelElement ? (el.control ?? el) : el, role);
   if (clickable) states.push(fitsCss(el, "[draggable=true]") ? "draggable" : "clickable");
+  if (editable) states.push("editable");
   if (scrolls) states.push("scrollable");
   const icon = (clickable || role === "button" || role === "link") && !/[\p{L}\p{N}]/u.test(name) && iconOf(el);
   if (icon) states.push(`icon=${icon}`);
