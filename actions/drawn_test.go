@@ -57,6 +57,21 @@ func TestListsOfFieldsWithoutTheRightRole(t *testing.T) {
 	holds(t, s, "[wrong.value, none.value]", []string{"Rome", "Oslo"})
 }
 
+func TestAFieldThatTakesItsHighlightWhenLeft(t *testing.T) {
+	t.Parallel()
+	const tags = `<p id=face style="border:1px solid"><input id=field role=combobox aria-controls=list aria-activedescendant=last></p>
+		<ul id=list role=listbox aria-multiselectable=true hidden onmousedown="return false"><li role=option>Red<li role=option id=last>Blue</ul><script>
+		const add = option => field.insertAdjacentHTML('beforebegin', '<b class=tag>' + option.textContent + '</b>');
+		field.onclick = () => list.hidden = false; list.onclick = e => add(e.target);
+		field.onkeydown = () => list.hidden = true; field.onblur = () => { if (!list.hidden) add(last); list.hidden = true }</script>`
+	s, _ := openPage(t, tags)
+	selectIn(t, s, "#field", "Red")
+	holds(t, s, "face.textContent", "Red")
+	s, _ = openPage(t, `<div role=dialog>`+tags)
+	_, err := chooseIn(t, s, "#field", "Red")
+	failsWith(t, err, fault.NoEffect, `keeps "Blue" chosen`)
+}
+
 func TestAClickSparesTheControlsInItsItem(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, `<table width=600><tr id=row><td width=200>Ada<td><button id=erase style="width:100%">Delete</button><td width=200></table>
@@ -160,6 +175,14 @@ func TestFillingABlockSparesTheRestOfItsDocument(t *testing.T) {
 	_, err = s.Fill(t.Context(), actions.FillInput{Target: "#line", Text: "two\nlines"})
 	failsWith(t, err, fault.NoEffect, `it holds "twolines"`)
 	holds(t, s, "[head, blank, greedy].map(block => block.textContent)", []string{"", "New", "Mine"})
+}
+
+func TestAnEditorThatLearnsOfDeletionsFromKeys(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<div id=box contenteditable><p>One<p>Two</div><script>model = ['One', 'Two'];
+		box.onkeydown = e => { if (e.key == 'Delete') model = [''] }; box.oninput = () => model[0] = box.textContent</script>`)
+	fillIn(t, s, "#box", "New")
+	holds(t, s, "model", []string{"New"})
 }
 
 func TestFieldsThatMoveWhatIsTyped(t *testing.T) {

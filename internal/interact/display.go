@@ -48,14 +48,15 @@ func (d display) namesAll(labels []string) bool {
 	return !slices.ContainsFunc(labels, func(label string) bool { return !d.names(label) })
 }
 
-// surplus returns the earlier tags that are still there, beside those with the labels.
+// surplus returns the tags, earlier ones or other options', that are there beside those with the labels.
 func (l *chooser) surplus(shown display, labels []string) (tags []string) {
 	if !l.multiple && !l.accumulates {
 		return nil
 	}
 	for _, p := range shown {
 		isTwin := func(other piece) bool { return other.Look == p.Look && slices.Contains(labels, other.Text) }
-		if p.isTag() && p.Look != "" && !slices.Contains(labels, p.Text) && l.before.has(p.Text) && (len(labels) == 0 && l.multiple || slices.ContainsFunc(shown, isTwin)) {
+		isChoice := p.isTag() && p.Look != "" && (l.before.has(p.Text) || slices.Contains(l.rivals, p.Text))
+		if isChoice && !slices.Contains(labels, p.Text) && (len(labels) == 0 && l.multiple || slices.ContainsFunc(shown, isTwin)) {
 			tags = append(tags, p.Text)
 		}
 	}

@@ -33,8 +33,8 @@ func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force b
 		if c.Drawn && text != "" {
 			return c.element.Call(ctx, script(), "pasteClip", nil, map[string]string{"text/plain": text})
 		}
-		// A code editor puts a lone bracket or quote around the selection, not in its place.
-		if c.Value != "" && (text == "" || c.SelectsAll && len(text) == 1) {
+		// An editor may put a bracket around the selection, or learn of a deletion across paragraphs only from a key.
+		if c.SelectsAll || c.Value != "" && text == "" {
 			a.Device.Press(ctx, input.Keys("Delete"))
 		}
 		if text != "" {

@@ -16,7 +16,9 @@ import (
 type survey struct {
 	Obstacle                                                    *obstacle
 	Open, Inline, Empty, Scrolls, Virtual, Searchable, Multiple bool
-	Shown                                                       display
+	// Highlighted says that the keys rest on an option that is not chosen.
+	Highlighted, InDialog bool
+	Shown                 display
 	// Labels are those of the options that are drawn, and Marked of the chosen ones. Options words some for a message.
 	Labels, Marked []string
 	Options        string
@@ -157,8 +159,13 @@ func (l *chooser) close(ctx context.Context) error {
 	if !inVain && !isOpen() {
 		return nil
 	}
-	// Leaving a field shuts its list. Escape might also shut a modal around it.
+	// Leaving a field shuts its list, but may choose the highlighted option. Escape might also shut a dialog around it.
 	if l.Kind == oneLine {
+		if l.multiple && l.now.Highlighted && !l.now.InDialog {
+			if err := l.escape(ctx); err != nil {
+				return err
+			}
+		}
 		if err := l.leave(ctx, l.element); err != nil {
 			return err
 		}
@@ -172,6 +179,10 @@ func (l *chooser) close(ctx context.Context) error {
 			return nil
 		}
 	}
+	return l.escape(ctx)
+}
+
+func (l *chooser) escape(ctx context.Context) error {
 	l.Changed()
 	l.Device.Press(ctx, input.Keys("Escape"))
 	return cmp.Or(l.Device.Flush(ctx), l.Settle(ctx))

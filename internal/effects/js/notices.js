@@ -95,7 +95,7 @@ function noticeOf(el, arriving) {
   const box = el.getBoundingClientRect();
   const faded = !arriving && !el.checkVisibility({ opacityProperty: true }) && !el.getAnimations().length;
   if (fitsCss(el, menuSelector)) {
-    const items = faded || !isVisible(el) ? [] : [...el.querySelectorAll("[role=option],[role^=menuitem]")];
+    const items = faded || isSpeck(el) ? [] : [...el.querySelectorAll("[role=option],[role^=menuitem]")];
     const names = items.slice(0, 30).filter(isRendered).map(leadingText).filter(Boolean);
     return names.length ? { kind: "menu", text: names.slice(0, 12).join(", ") + (items.length > 12 ? ", …" : "") } : undefined;
   }

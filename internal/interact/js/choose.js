@@ -195,6 +195,8 @@ function surveyList(el, { text, by = "", keep, opening }) {
     searchable: Boolean(searchFieldOf(el, list)),
     multiple: Boolean(list && fitsCss(list, "[aria-multiselectable=true],:has([aria-multiselectable=true])")) || hasClassLike(faceOf(el), /multi/) || marked.length > 1 || choices[0]?.el.role === "menuitemcheckbox",
     marked,
+    highlighted: elementsNamedBy(el, "aria-activedescendant").some((option) => !isChosen(option)),
+    inDialog: closestRendered(el, "dialog,[role=dialog],[role=alertdialog],.modal") !== null,
     shown,
     labels: choices.slice(0, 1000).map((c) => c.label),
     options: listChoices(choices, text ?? ""),
