@@ -75,7 +75,7 @@ func (r *ride) start(ctx context.Context, w *world, wishes any, heard func(word 
 }
 
 // carries reports whether the ride's questions are the same as these.
-func (r ride) carries(questions []*Question) bool {
+func (r *ride) carries(questions []*Question) bool {
 	return slices.EqualFunc(r.questions, questions, func(a, b *Question) bool {
 		return a.frame == b.frame && a.function == b.function && reflect.DeepEqual(a.args, b.args)
 	})
