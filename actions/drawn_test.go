@@ -72,6 +72,17 @@ func TestAFieldThatTakesItsHighlightWhenLeft(t *testing.T) {
 	failsWith(t, err, fault.NoEffect, `keeps "Blue" chosen`)
 }
 
+func TestAClickOnWhatShowsOnlyWithTheFocus(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<style>p { position:absolute; top:-999em } #menu:focus-within { top:50px }</style><input id=field autofocus>
+		<p id=menu><button onclick="done = true">Add</button></p><p><button id=never>Never</button></p>`)
+	_, err := s.Click(t.Context(), actions.ClickInput{Target: "#never", Common: impatient})
+	failsWith(t, err, fault.NotActionable, "outside the viewport")
+	holds(t, s, "document.activeElement.id", "field")
+	clickOn(t, s, "text=Add")
+	holds(t, s, "done", true)
+}
+
 func TestAClickSparesTheControlsInItsItem(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, `<table width=600><tr id=row><td width=200>Ada<td><button id=erase style="width:100%">Delete</button><td width=200></table>

@@ -34,6 +34,7 @@ type chooser struct {
 	control
 	choice      Choice
 	now         survey
+	surveyedAt  int             // the count of gestures when now was taken
 	searched    *locate.Element // the field that holds our query
 	before      display
 	multiple    bool     // The list has said so at some time.
@@ -114,12 +115,15 @@ func (l *chooser) chooseOne(ctx context.Context, text string) (string, error) {
 
 // refresh is look for a control that may have left the page, and reports whether it has not.
 func (l *chooser) refresh(ctx context.Context) bool {
-	return !l.Tab.Navigating() && l.survey(ctx, cdpclient.Params{}) == nil
+	return !l.Tab.Navigating() && (l.surveyedAt == l.sent || l.survey(ctx, cdpclient.Params{}) == nil)
 }
 
 func (l *chooser) survey(ctx context.Context, request cdpclient.Params) error {
 	l.now = survey{}
 	err := l.element.Call(ctx, script(), "surveyList", &l.now, request)
+	if l.surveyedAt = l.sent; err != nil {
+		l.surveyedAt = -1
+	}
 	l.multiple = l.multiple || l.now.Multiple
 	l.marked = append(without(l.marked, l.now.Labels), l.now.Marked...)
 	return err

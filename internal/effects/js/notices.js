@@ -5,7 +5,7 @@ const modalSelector = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]
 /** A tooltip with buttons asks a question. */
 const questionSelector = "[role=tooltip]:has(button)";
 const messageSelector = `[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],[class*=toast i],[id*=toast i],[class*=snackbar i],
-  [class$=-notice],[class$=-error],[id$=error i],.alert,.notification,.flash,.error,.error-message,.invalid-feedback,.ant-message-notice`;
+  [class$=-notice],.ant-message-notice,[class$=-error],[id$=error i],.alert,.notice,.notification,.flash,.messagelist,.error,.errorlist,.error-message,.invalid-feedback`;
 const menuSelector = "[role=menu],[role=listbox]";
 const noticeSelector = `${modalSelector},${questionSelector},${menuSelector},${messageSelector},[aria-invalid=true]`;
 const longestNotice = 300;

@@ -104,6 +104,21 @@ function* scrollAround(el, position) {
 }
 
 /**
+ * Skip links and some submenus wait above or left of the page until the Tab key reaches them. It reports whether el has come in.
+ * @param {Element} el
+ */
+function revealByFocus(el) {
+  const isParked = () => el.getBoundingClientRect().bottom <= 0 || el.getBoundingClientRect().right <= 0;
+  const focused = focusedElement();
+  if (!(el instanceof HTMLElement) || !fitsCss(el, "a[href],button") || !isParked()) return false;
+  el.focus();
+  if (!isParked()) return true;
+  el.blur();
+  if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+  return false;
+}
+
+/**
  * Whether an animation that will soon end is moving el.
  * @param {Element} el
  */
@@ -189,6 +204,7 @@ function aimAt(el, request) {
     while (!found && !positions.next().done) found = find([0.5]);
   }
   found ??= find(spreadShares);
+  if (!found && request.search && request.guard && revealByFocus(el)) found = find(spreadShares);
   // The middle of a row may be its Delete button, and that of an open folder one of its files.
   if (found?.receiver && fitsCss(el, itemSelector)) found = find([...spreadShares, firstLine / before.height], true) ?? found;
   const box = first.getBoundingClientRect();
