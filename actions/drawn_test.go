@@ -83,6 +83,29 @@ func TestAClickOnWhatShowsOnlyWithTheFocus(t *testing.T) {
 	holds(t, s, "done", true)
 }
 
+func TestAListNamedByItsWrapper(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<div id=wrapper>`+drawnList("Apple <input inert>", `<li role=option aria-label="Pear not selected">Pear`)+`<ul role=listbox hidden></ul></div>
+		<script>box.role = null; box.ariaHasPopup = 'listbox'; choose = label => box.textContent = label</script>`)
+	selectIn(t, s, "#wrapper", "Pear")
+	holds(t, s, "box.textContent", "Pear")
+}
+
+func TestAPickerThatOutlastsTheFocus(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<input id=day aria-expanded=false oninput="ariaExpanded = true">
+		<script>onkeydown = e => { if (e.key == 'Escape') { day.ariaExpanded = false; day.value = '' } }</script>`)
+	_, err := s.Form(t.Context(), formOf("#day", "2031-03-09"))
+	failsWith(t, err, fault.NoEffect, "refused the text")
+}
+
+func TestTypingInATerminal(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<textarea style="opacity:0" onkeydown="heard += event.key; return false"></textarea><script>heard = ''</script>`)
+	must(s.Type(t.Context(), actions.TypeInput{Target: "textarea", Text: "ls"}))(t)
+	holds(t, s, "heard", "ls")
+}
+
 func TestAClickSparesTheControlsInItsItem(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, `<table width=600><tr id=row><td width=200>Ada<td><button id=erase style="width:100%">Delete</button><td width=200></table>
@@ -186,6 +209,14 @@ func TestFillingABlockSparesTheRestOfItsDocument(t *testing.T) {
 	_, err = s.Fill(t.Context(), actions.FillInput{Target: "#line", Text: "two\nlines"})
 	failsWith(t, err, fault.NoEffect, `it holds "twolines"`)
 	holds(t, s, "[head, blank, greedy].map(block => block.textContent)", []string{"", "New", "Mine"})
+}
+
+func TestAnEditorThatSelectsABlockFirst(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<div id=box contenteditable><p>One<p>Two</div>
+		<script>box.onkeydown = e => { if (e.key == 'a' && getSelection().isCollapsed) { getSelection().selectAllChildren(box.firstChild); return false } }</script>`)
+	fillIn(t, s, "#box", "New")
+	holds(t, s, "box.textContent", "New")
 }
 
 func TestAnEditorThatLearnsOfDeletionsFromKeys(t *testing.T) {

@@ -18,6 +18,9 @@ type control struct {
 	Row      string
 	Segments []segment
 
+	// Keyhole is a textarea that nobody sees. Expanded is a field whose popup is open, outside any dialog.
+	Keyhole, Expanded bool
+
 	Secret, OffersList, Partial, Focused, Apple, Guarded, SelectsAll, Drawn bool
 
 	plan     target.Plan

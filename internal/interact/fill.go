@@ -57,14 +57,20 @@ func (a *Actor) selectAllIn(ctx context.Context, c control) error {
 	if c.Apple {
 		modifier = "Meta"
 	}
-	a.Device.Press(ctx, input.Keys(modifier, "a"))
-	if err := a.Device.Flush(ctx); err != nil {
-		return err
+	reach := "part"
+	// Some editors select the caret's block first, and all at the second press.
+	for presses := 0; reach == "part" && presses < 2; presses++ {
+		a.Device.Press(ctx, input.Keys(modifier, "a"))
+		if err := a.Device.Flush(ctx); err != nil {
+			return err
+		}
+		a.pause(ctx, c.element.Frame, 0) // It hears of a new selection in a later task.
+		if err := c.element.Call(ctx, script(), "reachOfSelection", &reach); err != nil {
+			return err
+		}
 	}
-	a.pause(ctx, c.element.Frame, 0) // It hears of a new selection in a later task.
-	var stayed bool
-	if err := c.element.Call(ctx, script(), "confirmSelection", &stayed); err != nil || stayed {
-		return err
+	if reach != "more" {
+		return nil
 	}
 	return fault.New(fault.NoEffect, "selecting the text of %s selected more than that, so nothing was replaced", c.element).
 		WithHint("`click` it to drop the selection; `type` adds to its text")
@@ -134,6 +140,8 @@ func (a *Actor) checkTyped(ctx context.Context, before control, typed string) er
 	shown := a.echo(now.Value, before.Secret || now.Secret)
 	intact := strings.Contains(strings.Join(strings.Fields(now.Value), " "), strings.Join(strings.Fields(typed), " "))
 	switch {
+	case now.Keyhole && !intact:
+		a.Note("%s only passes keys on, as in a terminal, so they could not be read back", before.element)
 	case now.Value == before.Value && now.Value != typed:
 		return fault.New(fault.NoEffect, "%s refused the keys: it still holds %q", before.element, shown).WithHint("it may be full, or take only certain characters")
 	case !intact && now.Focused && isCut(before.Value+typed, now.Value):

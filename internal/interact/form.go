@@ -28,13 +28,17 @@ func (a *Actor) Form(ctx context.Context, entries []Entry) error {
 		if err == nil {
 			err = a.Settle(ctx)
 		}
-		checks, subjects, a.toRead = append(checks, verify), append(subjects, a.toRead...), nil
+		checks, subjects = append(checks, verify), append(subjects, a.toRead...)
 		if i == len(entries)-1 {
 			a.toRead = subjects
 		}
 		if err == nil {
 			err = a.leave(ctx, a.Element)
 		}
+		if err == nil {
+			err = a.shutPopup(ctx)
+		}
+		a.toRead = nil
 		if err != nil {
 			return fmt.Errorf("field %d of %d%s: %w", i+1, len(entries), earlierFields(i), err)
 		}
@@ -107,6 +111,16 @@ func (a *Actor) leave(ctx context.Context, field locate.Element) error {
 		return err
 	}
 	return a.Settle(ctx)
+}
+
+// shutPopup closes a picker that has outlasted its field's focus. The field then shows whether it has taken its text.
+func (a *Actor) shutPopup(ctx context.Context) error {
+	var field control
+	reading := a.asked[subject{a.Element, "readControl"}]
+	if reading == nil || a.Tab.Navigating() || locate.Answer(ctx, reading, &field) != nil || !field.Expanded {
+		return ctx.Err()
+	}
+	return a.escape(ctx)
 }
 
 func parseSwitch(text string) (on, known bool) {

@@ -1,6 +1,7 @@
 package interact
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -141,6 +142,12 @@ func (a *Actor) Press(ctx context.Context, plan target.Plan, chord input.Chord) 
 		a.awaitScrollEnd(ctx, false)
 	}
 	return err
+}
+
+func (a *Actor) escape(ctx context.Context) error {
+	a.Changed()
+	a.Device.Press(ctx, input.Keys("Escape"))
+	return cmp.Or(a.Device.Flush(ctx), a.Settle(ctx))
 }
 
 // cueOf returns the event with which a chord's work is over, if there is one.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
-	"github.com/vera-browser/vera-browser/internal/input"
 	"github.com/vera-browser/vera-browser/internal/locate"
 )
 
@@ -184,10 +183,4 @@ func (l *chooser) close(ctx context.Context) error {
 		}
 	}
 	return l.escape(ctx)
-}
-
-func (l *chooser) escape(ctx context.Context) error {
-	l.Changed()
-	l.Device.Press(ctx, input.Keys("Escape"))
-	return cmp.Or(l.Device.Flush(ctx), l.Settle(ctx))
 }

@@ -122,6 +122,9 @@ function hasClassLike(el, pattern) {
   return [...el.classList].some((name) => pattern.test(name));
 }
 
+/** Some lists put an option's state into its name. */
+const stateWords = /^(not )?selected, |,? (not )?selected$/i;
+
 /**
  * @param {Element} list
  * @returns {Choice[]}
@@ -138,7 +141,7 @@ function choicesIn(list) {
   return options.map((el, i) => {
     const [name, text] = [nameOf(el, false, "option"), squeezeSpace(el.textContent)];
     // What CSS writes behind the text, such as "Press enter to select", comes and goes.
-    const label = !name || (text && name.startsWith(text) && !el.hasAttribute("aria-label")) ? text : name;
+    const label = !name || (text && name.startsWith(text) && !el.hasAttribute("aria-label")) || name === text ? text : name.replace(stateWords, "");
     const value = el.getAttribute("data-value") ?? el.getAttribute("value") ?? (declared.includes(el) ? null : (values.get(label) ?? null));
     return { el, label, value, index: el.ariaPosInSet ? Number(el.ariaPosInSet) - 1 : i };
   });
@@ -196,7 +199,7 @@ function surveyList(el, { text, by = "", keep, opening }) {
     multiple: Boolean(list && fitsCss(list, "[aria-multiselectable=true],:has([aria-multiselectable=true])")) || hasClassLike(faceOf(el), /multi/) || marked.length > 1 || choices[0]?.el.role === "menuitemcheckbox",
     marked,
     highlighted: elementsNamedBy(el, "aria-activedescendant").some((option) => !isChosen(option)),
-    inDialog: closestRendered(el, "dialog,[role=dialog],[role=alertdialog],.modal") !== null,
+    inDialog: isInDialog(el),
     shown,
     labels: choices.slice(0, 1000).map((c) => c.label),
     options: listChoices(choices, text ?? ""),

@@ -14,12 +14,33 @@ function controlFor(el) {
   if (fitsCss(el, `${controlSelector},[role=radiogroup]`) || (el instanceof HTMLElement && el.isContentEditable)) return el;
   const label = closestRendered(el, "label,a[href],button");
   if (label instanceof HTMLLabelElement && label.control && !rendersInside(label.control, el)) return controlFor(label.control);
-  const inside = queryThroughShadows(el, controlSelector).filter((inner) => !fitsCss(inner, "[aria-hidden=true]") && !isBackingField(inner));
+  const inside = queryThroughShadows(el, controlSelector).filter((inner) => !fitsCss(inner, "[aria-hidden=true],[inert]") && !isBackingField(inner));
   const isPopup = (/** @type {Element} */ inner) => inner.role === "listbox" && inside.some((other) => other.role === "combobox");
   const shown = inside.length > 1 ? inside.filter((inner) => (isVisible(inner) || editorServedBy(inner)) && !isPopup(inner)) : inside;
-  if (shown.length === 1 && !fitsCss(el, "html,body")) return shown[0];
+  const sole = shown.length === 1 ? shown[0] : undefined;
+  const inner = sole && sole.role !== "listbox" ? sole : (soleOpenerIn(el, shown) ?? sole);
+  if (inner && !fitsCss(el, "html,body")) return inner;
   const keyhole = el.closest(drawnEditors)?.querySelector(editorKeyholes);
   return keyhole ?? closestRendered(el, "[role=combobox],[role=checkbox],[role=switch],[role=radio],[aria-pressed]") ?? el;
+}
+
+/**
+ * What opens the one list in a wrapper, where the wrapper's other controls are mere parts of that list.
+ * @param {Element} wrapper
+ * @param {Element[]} controls
+ */
+function soleOpenerIn(wrapper, controls) {
+  const [opener, ...others] = queryThroughShadows(wrapper, "[role=combobox],[aria-haspopup=listbox]").filter(isVisible);
+  const isPart = (/** @type {Element} */ part) => rendersInside(opener, part) || fitsCss(part, "[role=listbox],[tabindex^='-']");
+  return opener && [...others, ...controls].every(isPart) ? opener : undefined;
+}
+
+/**
+ * There, Escape may shut more than a popup.
+ * @param {Element} el
+ */
+function isInDialog(el) {
+  return closestRendered(el, "dialog,[role=dialog],[role=alertdialog],.modal") !== null;
 }
 
 /** @param {Element} el */
@@ -113,6 +134,8 @@ function readControl(target) {
     partial: kind === "editor" && drawsOnlyPart(el),
     row: kind === "line" ? valueOfRowFrom(el) : "",
     complaint: complaintAbout(el),
+    keyhole: kind === "lines" && getComputedStyle(el).opacity === "0",
+    expanded: kind === "line" && el.ariaExpanded === "true" && !isInDialog(el),
     focused: holdsFocus(el),
     apple: /Mac|iP/.test(navigator.platform),
   };

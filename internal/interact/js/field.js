@@ -178,13 +178,17 @@ function hasContent(editor) {
 }
 
 /**
- * Follows select-all, and reports whether that has stayed inside the editor.
+ * How far select-all has reached in an editor. Where that has ignored it, its text is selected by script.
  * @param {Element} el
+ * @returns {"part" | "all" | "more"}
  */
-function confirmSelection(el) {
-  const stayed = focusedElement() === el;
-  if (stayed && !editorServedBy(el) && getSelection()?.type === "Caret") selectContentsOf(el);
-  return stayed;
+function reachOfSelection(el) {
+  const selection = getSelection();
+  if (focusedElement() !== el) return "more";
+  if (!selection || editorServedBy(el) || drawsOnlyPart(el)) return "all";
+  if (selection.type === "Caret") selectContentsOf(el);
+  const letters = (/** @type {string} */ text) => text.replace(/[^\p{L}\p{N}]/gu, "").length;
+  return letters(String(selection)) < letters(valueOfControl(el)) ? "part" : "all";
 }
 
 /** @param {Element} target */
