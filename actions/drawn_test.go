@@ -70,6 +70,11 @@ func TestAFieldThatTakesItsHighlightWhenLeft(t *testing.T) {
 	s, _ = openPage(t, `<div role=dialog>`+tags)
 	_, err := chooseIn(t, s, "#field", "Red")
 	failsWith(t, err, fault.NoEffect, `keeps "Blue" chosen`)
+	// A count that changes does not make a list that says nothing of itself one for a single choice.
+	s, _ = openPage(t, tags+`<script>list.ariaMultiSelectable = null; field.onblur = null;
+		face.insertAdjacentHTML('afterbegin', '<i id=count>1 tag</i><b class=tag>Green</b>'); onclick = e => e.target.role == 'option' && (count.textContent = '2 tags')</script>`)
+	_, err = chooseIn(t, s, "#field", "Red")
+	failsWith(t, err, fault.NoEffect, `keeps "Green" chosen`)
 }
 
 func TestAClickOnWhatShowsOnlyWithTheFocus(t *testing.T) {

@@ -48,15 +48,19 @@ func (d display) namesAll(labels []string) bool {
 	return !slices.ContainsFunc(labels, func(label string) bool { return !d.names(label) })
 }
 
+// drawsAlike reports whether one of the labels has the look of p.
+func (d display) drawsAlike(p piece, labels []string) bool {
+	return slices.ContainsFunc(d, func(other piece) bool { return other.Look == p.Look && slices.Contains(labels, other.Text) })
+}
+
 // surplus returns the tags, earlier ones or other options', that are there beside those with the labels.
 func (l *chooser) surplus(shown display, labels []string) (tags []string) {
 	if !l.multiple && !l.accumulates {
 		return nil
 	}
 	for _, p := range shown {
-		isTwin := func(other piece) bool { return other.Look == p.Look && slices.Contains(labels, other.Text) }
-		isChoice := p.isTag() && p.Look != "" && (l.before.has(p.Text) || slices.Contains(l.rivals, p.Text))
-		if isChoice && !slices.Contains(labels, p.Text) && (len(labels) == 0 && l.multiple || slices.ContainsFunc(shown, isTwin)) {
+		isChoice := p.isTag() && p.Look != "" && (l.before.has(p.Text) || l.offered[p.Text])
+		if isChoice && !slices.Contains(labels, p.Text) && (len(labels) == 0 && l.multiple || shown.drawsAlike(p, labels)) {
 			tags = append(tags, p.Text)
 		}
 	}
@@ -68,35 +72,49 @@ func (l *chooser) check(ctx context.Context, labels []string) error {
 	if found, err := l.reread(ctx, l.control, "shownChoiceOf", &shown); !found {
 		return err
 	}
-	text, changed := shown.text(labels...), !slices.Equal(shown, l.before)
+	text := shown.text(labels...)
 	kept := l.surplus(shown, labels)
 	if l.multiple && !l.cleared {
 		kept = append(kept, without(l.marked, labels)...)
 	}
-	if len(kept) > 0 {
+	switch {
+	case len(kept) > 0:
 		return fault.New(fault.NoEffect, "%s keeps %q chosen: it shows %q", l.element, l.echo(kept[0], false), l.echo(text, false)).
 			WithHint("name it among the values too, or `click` what removes it")
-	}
-	// A field may hold a label as a mere query, beside the old choice.
-	prevails := func(rival string) bool {
-		return shown.has(rival) && !hasPhrase(strings.Join(labels, " "), rival) && (!shown.namesAll(labels) || l.before.has(rival))
-	}
-	single := len(labels) == 1 && !l.multiple
-	switch {
-	case len(labels) == 0 && !changed && (text != "" || l.cleared), slices.ContainsFunc(l.rivals, prevails):
+	case l.showsOtherChoice(shown, labels):
 		return l.choiceUndone(l.control, text)
 	case shown.namesAll(labels):
 		l.record(l.element, l.echo(text, false), false)
 	case l.multiple && len(without(labels, l.marked)) == 0: // Only its list tells.
 		l.record(l.element, l.echo(strings.Join(labels, ", "), false), false)
-	case single && l.before.has(labels[0]), text == "":
-		return l.choiceUndone(l.control, text)
-	case single && (changed || hasPhrase(labels[0], text)), l.multiple && changed && strings.ContainsAny(text, "123456789") && len(l.marked) == 0:
-		l.record(l.element, l.echo(text, false), true) // It shows a short form, or a count.
+	case l.showsShortForm(shown, labels):
+		l.record(l.element, l.echo(text, false), true)
 	default:
 		return l.choiceUndone(l.control, text)
 	}
 	return nil
+}
+
+func (l *chooser) showsOtherChoice(shown display, labels []string) bool {
+	if len(labels) == 0 {
+		return slices.Equal(shown, l.before) && (shown.text() != "" || l.cleared)
+	}
+	for rival := range l.offered {
+		// A field may hold a label as a mere query, beside the old choice.
+		if shown.has(rival) && !hasPhrase(strings.Join(labels, " "), rival) && (!shown.namesAll(labels) || l.before.has(rival)) {
+			return true
+		}
+	}
+	return false
+}
+
+// showsShortForm reports whether a control that lacks the labels has an abbreviation of one, or a count of several.
+func (l *chooser) showsShortForm(shown display, labels []string) bool {
+	text, changed := shown.text(labels...), !slices.Equal(shown, l.before)
+	if l.multiple {
+		return changed && strings.ContainsAny(text, "123456789") && len(l.marked) == 0
+	}
+	return len(labels) == 1 && text != "" && !l.before.has(labels[0]) && (changed || hasPhrase(labels[0], text))
 }
 
 func without(labels, others []string) []string {

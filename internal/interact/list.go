@@ -36,15 +36,15 @@ type chooser struct {
 	surveyedAt  int             // the count of gestures when now was taken
 	searched    *locate.Element // the field that holds our query
 	before      display
-	multiple    bool     // The list has said so at some time.
-	accumulates bool     // It has not, but the control has kept all its tags beside the new choice.
-	cleared     bool     // Its button for that has been clicked.
-	marked      []string // the labels that the list marked as chosen when it last drew them
-	rivals      []string // the labels that were drawn beside the option that was last clicked
+	multiple    bool            // The list has said so at some time.
+	accumulates bool            // It has not, but it has taken several choices, or kept its tags beside the new one.
+	cleared     bool            // Its button for that has been clicked.
+	marked      []string        // the labels that the list marked as chosen when it last drew them
+	offered     map[string]bool // the labels that it has drawn at any time
 }
 
 func (a *Actor) chooseInList(ctx context.Context, c control, choice Choice) (check, error) {
-	l := &chooser{Actor: a, control: c, choice: choice}
+	l := &chooser{Actor: a, control: c, choice: choice, offered: map[string]bool{}}
 	if err := l.look(ctx, cdpclient.Params{"opening": true}); err != nil {
 		return nil, err
 	}
@@ -125,6 +125,9 @@ func (l *chooser) survey(ctx context.Context, request cdpclient.Params) error {
 	}
 	l.multiple = l.multiple || l.now.Multiple
 	l.marked = append(without(l.marked, l.now.Labels), l.now.Marked...)
+	for _, label := range l.now.Labels {
+		l.offered[label] = true
+	}
 	return err
 }
 
@@ -151,7 +154,7 @@ func (l *chooser) click(ctx context.Context, element locate.Element) error {
 }
 
 func (l *chooser) clickOption(ctx context.Context) error {
-	l.searched, l.rivals = nil, l.now.Labels
+	l.searched = nil
 	return l.click(ctx, l.now.Option.In(l.element.Frame))
 }
 

@@ -21,7 +21,8 @@ func (l *chooser) unchooseOthers(ctx context.Context, labels []string) (erased b
 	if !l.refresh(ctx) || l.now.Inline {
 		return false, nil
 	}
-	l.accumulates = (l.Kind == oneLine || len(labels) > 1) && !slices.ContainsFunc(l.before, func(p piece) bool { return p.isTag() && !l.now.Shown.has(p.Text) })
+	wasReplaced := func(p piece) bool { return p.isTag() && l.now.Shown.drawsAlike(p, labels) && !l.now.Shown.has(p.Text) }
+	l.accumulates = len(labels) > 1 || l.Kind == oneLine && !slices.ContainsFunc(l.before, wasReplaced)
 	for _, tag := range l.surplus(l.now.Shown, labels) {
 		var button *locate.Info
 		if err := l.element.Call(ctx, script(), "removeButtonOf", &button, tag); err != nil {
