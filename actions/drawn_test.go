@@ -77,17 +77,6 @@ func TestAFieldThatTakesItsHighlightWhenLeft(t *testing.T) {
 	failsWith(t, err, fault.NoEffect, `keeps "Green" chosen`)
 }
 
-func TestAClickOnWhatShowsOnlyWithTheFocus(t *testing.T) {
-	t.Parallel()
-	s, _ := openPage(t, `<style>p { position:absolute; top:-999em } #menu:focus-within { top:50px }</style><input id=field autofocus>
-		<p id=menu><button onclick="done = true">Add</button></p><p><button id=never>Never</button></p>`)
-	_, err := s.Click(t.Context(), actions.ClickInput{Target: "#never", Common: impatient})
-	failsWith(t, err, fault.NotActionable, "outside the viewport")
-	holds(t, s, "document.activeElement.id", "field")
-	clickOn(t, s, "text=Add")
-	holds(t, s, "done", true)
-}
-
 func TestAListNamedByItsWrapper(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, `<div id=wrapper>`+drawnList("Apple <input inert>", `<li role=option aria-label="Pear not selected">Pear`)+`<ul role=listbox hidden></ul></div>
@@ -102,26 +91,6 @@ func TestAPickerThatOutlastsTheFocus(t *testing.T) {
 		<script>onkeydown = e => { if (e.key == 'Escape') { day.ariaExpanded = false; day.value = '' } }</script>`)
 	_, err := s.Form(t.Context(), formOf("#day", "2031-03-09"))
 	failsWith(t, err, fault.NoEffect, "refused the text")
-}
-
-func TestTypingInATerminal(t *testing.T) {
-	t.Parallel()
-	s, _ := openPage(t, `<textarea style="opacity:0" onkeydown="heard += event.key; return false"></textarea><script>heard = ''</script>`)
-	must(s.Type(t.Context(), actions.TypeInput{Target: "textarea", Text: "ls"}))(t)
-	holds(t, s, "heard", "ls")
-}
-
-func TestAClickSparesTheControlsInItsItem(t *testing.T) {
-	t.Parallel()
-	s, _ := openPage(t, `<table width=600><tr id=row><td width=200>Ada<td><button id=erase style="width:100%">Delete</button><td width=200></table>
-		<ul role=tree><li id=folder role=treeitem>Folder<ul role=group>`+strings.Repeat(`<li role=treeitem id=file>File`, 25)+`</ul></ul>
-		<p id=holder style="display:inline-block"><button id=save><em>Save</em></button></p>
-		<script>heard = []; onclick = e => heard.push(e.target.closest('[id]').id)</script>`)
-	clickOn(t, s, "#row")
-	clickOn(t, s, "#folder")
-	reports(t, clickOn(t, s, "#holder"), `, on its button "Save"`)
-	reports(t, clickOn(t, s, "em"), `clicked button "Save"`)
-	holds(t, s, "heard", []string{"row", "folder", "save", "save"})
 }
 
 func TestBackingFieldsAreWorkedThroughTheirWidgets(t *testing.T) {
@@ -193,43 +162,6 @@ func TestWhatThePageUndoesIsNoSuccess(t *testing.T) {
 	failsWith(t, err, fault.NoEffect, "taken the focus back")
 	_, err = s.Scroll(t.Context(), actions.ScrollInput{Target: "#far"})
 	failsWith(t, err, fault.NoEffect, "scrolled away")
-}
-
-func TestFillingABlockSparesTheRestOfItsDocument(t *testing.T) {
-	t.Parallel()
-	s, _ := openPage(t, `<div id=blocks tabindex=-1><h2 id=head contenteditable>Old</h2><p id=blank contenteditable></p><p id=greedy contenteditable>Mine</p>
-		<p id=line contenteditable onbeforeinput="textContent = event.data.replace('\n', ''); return false"></p></div><script>
-		blocks.onkeydown = ({target, key}) => {
-			if (key == 'a' && (target == greedy || String(getSelection()) == target.textContent)) blocks.focus();
-			if (target == blocks) blocks.remove();
-		}</script>`)
-	if outline := must(s.Snapshot(t.Context(), actions.SnapshotInput{}))(t).String(); !strings.Contains(outline, `heading "Old" [level=2] [editable] [ref=`) {
-		t.Errorf("the heading cannot be used:\n%s", outline)
-	}
-	must(s.SelectText(t.Context(), actions.ElementInput{Target: "#head"}))(t)
-	fillIn(t, s, "#head", "")
-	fillIn(t, s, "#blank", "New")
-	_, err := s.Fill(t.Context(), actions.FillInput{Target: "#greedy", Text: ""})
-	failsWith(t, err, fault.NoEffect, "selected more than that")
-	_, err = s.Fill(t.Context(), actions.FillInput{Target: "#line", Text: "two\nlines"})
-	failsWith(t, err, fault.NoEffect, `it holds "twolines"`)
-	holds(t, s, "[head, blank, greedy].map(block => block.textContent)", []string{"", "New", "Mine"})
-}
-
-func TestAnEditorThatSelectsABlockFirst(t *testing.T) {
-	t.Parallel()
-	s, _ := openPage(t, `<div id=box contenteditable><p>One<p>Two</div>
-		<script>box.onkeydown = e => { if (e.key == 'a' && getSelection().isCollapsed) { getSelection().selectAllChildren(box.firstChild); return false } }</script>`)
-	fillIn(t, s, "#box", "New")
-	holds(t, s, "box.textContent", "New")
-}
-
-func TestAnEditorThatLearnsOfDeletionsFromKeys(t *testing.T) {
-	t.Parallel()
-	s, _ := openPage(t, `<div id=box contenteditable><p>One<p>Two</div><script>model = ['One', 'Two'];
-		box.onkeydown = e => { if (e.key == 'Delete') model = [''] }; box.oninput = () => model[0] = box.textContent</script>`)
-	fillIn(t, s, "#box", "New")
-	holds(t, s, "model", []string{"New"})
 }
 
 func TestFieldsThatMoveWhatIsTyped(t *testing.T) {

@@ -45,10 +45,6 @@ func (n *node) isUsable() bool { return n.ID != 0 && (n.Role != "img" || len(n.S
 // isBare reports whether the node says nothing of its own but its role.
 func (n *node) isBare() bool { return n.ID == 0 && n.Name == "" && n.Value == "" && len(n.States) == 0 }
 
-func (n *node) isBlankClickable() bool {
-	return n.Role == "generic" && n.Name == "" && len(n.children) == 0 && slices.Equal(n.States, []string{"clickable"})
-}
-
 // nest turns nodes in document order into trees.
 func nest(flat []*node) []*node {
 	var root node
@@ -75,7 +71,6 @@ func fold(nodes []*node) []*node {
 		}
 		switch {
 		case n.isText() && !strings.ContainsFunc(n.Value, takesRoom):
-		case n.isBlankClickable() && len(folded) > 0 && folded[len(folded)-1].is("checkbox", "radio", "switch"): // its drawn box
 		case n.isBare() && len(n.children) == 0 && !n.isCell() && !n.is("progressbar", "dialog", "alertdialog"):
 		case n.wrapsOnlyChild():
 			folded = append(folded, n.children[0])

@@ -18,6 +18,8 @@ var (
 	sightSource string
 	//go:embed js/modal.js
 	modalSource string
+	//go:embed js/icon.js
+	iconSource string
 	//go:embed js/describe.js
 	describeSource string
 	//go:embed js/walk.js
@@ -28,7 +30,7 @@ var (
 
 // Script holds the page functions that say what a visitor can see, such as sightOf.
 var Script = &page.Script{Source: walkSource, Needs: []*page.Script{
-	locate.Script, {Source: sightSource}, {Source: modalSource}, {Source: describeSource},
+	locate.Script, {Source: sightSource}, {Source: modalSource}, {Source: iconSource}, {Source: describeSource},
 }}
 
 // readOptions is the page script's SnapshotOptions.

@@ -247,6 +247,7 @@ func TestWhatWidgetsDrawIsReadAsItIsSeen(t *testing.T) {
 	wantLines(t, testapps.OpenHTML(t, `<canvas><table><tr><td>Tea<td>3</table></canvas><canvas>No canvas here</canvas>
 		<div style="position:relative"><p style="position:absolute;transform:translateY(40px)">Second</p> <p style="position:absolute;top:0">First</p></div>
 		<div aria-hidden=true style="width:1px;height:1px;overflow:hidden"><button>Measured</button></div>
+		<div style="overflow:hidden;opacity:0;transform:scaleY(0)">Closed list</div>
 		<p>At</p><div role=group aria-label=At>&#x2066;<span role=spinbutton aria-valuetext="08 h">08</span></div>
 		<button><i class="fa-solid fa-trash fa-fw"></i></button><button><svg><use href=#pen /></svg></button><button><i class=bi-x></i>Close</button>`), Options{}, `
 		- canvas [ref=e1]

@@ -63,16 +63,6 @@ function kindOfControl(el) {
   return fitsCss(el, "[role=combobox],[role=listbox],[role=radiogroup],[aria-haspopup],:has(input[type=radio])") ? "list" : "";
 }
 
-/**
- * The text of an editor, without its placeholder.
- * @param {HTMLElement} el
- */
-function editorTextOf(el) {
-  const decoration = el.querySelector("[contenteditable=false]");
-  const text = el.innerText.replace(/\u00a0/g, " ").replace(/[\u200b\ufeff]/g, "");
-  return decoration && squeezeSpace(decoration.textContent ?? "") === squeezeSpace(text) ? "" : text.replace(/\n+$/, "");
-}
-
 /** @param {Element} el */
 function valueOfControl(el) {
   if (toggleStateOf(el)) return toggleStateOf(el);
@@ -94,20 +84,6 @@ function complaintAbout(el) {
   const [value, least, most] = [el.value, el.ariaValueMin, el.ariaValueMax].map((text) => parseFloat(text ?? ""));
   if (value < least || value > most) return `it takes ${value < least ? `at least ${least}` : `at most ${most}`}, and may change once it is left`;
   return el.validationMessage;
-}
-
-/**
- * A long document's editor draws only the lines near the screen.
- * @param {Element} el
- */
-function drawsOnlyPart(el) {
-  const editor = editorServedBy(el);
-  if (!editor) return el.querySelector(".cm-gap") !== null;
-  const lines = drawnLinesOf(editor);
-  if (lines.length < 2) return false;
-  const [{ line, box: first }] = lines;
-  const startsLater = line instanceof HTMLElement && line.offsetTop > first.height;
-  return startsLater || lines.reduce((sum, { box }) => sum + box.height, first.height) > editor.clientHeight;
 }
 
 /**

@@ -95,32 +95,6 @@ function setWholeValue(el, text) {
   announceChange(el);
 }
 
-/**
- * Moves a range to one step from a value, as a drag passes there, and returns the key for that step.
- * @param {HTMLInputElement} el
- * @param {string} text
- */
-function moveRangeNear(el, text) {
-  const wanted = Number(text);
-  if (el.valueAsNumber === wanted || el.step === "any") return "";
-  const rises = el.valueAsNumber < wanted;
-  el.valueAsNumber = wanted;
-  el.stepUp(rises ? -1 : 1);
-  const near = el.value;
-  el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  if (el.value !== near) return ""; // The page has its own idea of the steps, or has swapped two thumbs.
-  return rises ? "ArrowUp" : "ArrowDown";
-}
-
-/**
- * The page may have given the key another meaning.
- * @param {HTMLInputElement} el
- * @param {string} text
- */
-function finishRange(el, text) {
-  if (el.valueAsNumber !== Number(text)) setWholeValue(el, text);
-}
-
 /** @param {Element} el */
 function selectContentsOf(el) {
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) el.select();
@@ -170,25 +144,6 @@ function prepareForKeys(target, { purpose, text, force, guard }) {
   // A masked field may move its caret a moment after it gets the focus.
   if (guard) guardKeys(el, purpose === "replace" && before.kind.startsWith("line") ? () => selectContentsOf(el) : undefined);
   return { ...before, guarded: guard, drawn, selectsAll };
-}
-
-/** @param {Element} editor */
-function hasContent(editor) {
-  return valueOfControl(editor).trim() !== "" || editor.childElementCount > 1 || editor.querySelector("img,hr,table,video,iframe") !== null;
-}
-
-/**
- * How far select-all has reached in an editor. Where that has ignored it, its text is selected by script.
- * @param {Element} el
- * @returns {"part" | "all" | "more"}
- */
-function reachOfSelection(el) {
-  const selection = getSelection();
-  if (focusedElement() !== el) return "more";
-  if (!selection || editorServedBy(el) || drawsOnlyPart(el)) return "all";
-  if (selection.type === "Caret") selectContentsOf(el);
-  const letters = (/** @type {string} */ text) => text.replace(/[^\p{L}\p{N}]/gu, "").length;
-  return letters(String(selection)) < letters(valueOfControl(el)) ? "part" : "all";
 }
 
 /** @param {Element} target */

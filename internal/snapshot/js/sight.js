@@ -66,6 +66,7 @@ function sightOf(el, outer) {
 function isCollapsedBox(el, style) {
   // The overflow of the root and the body belongs to the viewport.
   if (style.overflow === "visible" || el === document.body || el === document.documentElement || el instanceof SVGElement) return false;
+  if (style.opacity === "0" && isSpeck(el)) return true; // a closed list that is scaled to nothing
   return (el.clientHeight === 0 && style.overflowY !== "visible") || (el.clientWidth === 0 && style.overflowX !== "visible");
 }
 

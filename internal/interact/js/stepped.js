@@ -1,4 +1,30 @@
-// A date or time field that is a row of spin buttons, one for each part.
+// Fields that take their value in steps: ranges, and dates or times that are a row of spin buttons.
+
+/**
+ * Moves a range to one step from a value, as a drag passes there, and returns the key for that step.
+ * @param {HTMLInputElement} el
+ * @param {string} text
+ */
+function moveRangeNear(el, text) {
+  const wanted = Number(text);
+  if (el.valueAsNumber === wanted || el.step === "any") return "";
+  const rises = el.valueAsNumber < wanted;
+  el.valueAsNumber = wanted;
+  el.stepUp(rises ? -1 : 1);
+  const near = el.value;
+  el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  if (el.value !== near) return ""; // The page has its own idea of the steps, or has swapped two thumbs.
+  return rises ? "ArrowUp" : "ArrowDown";
+}
+
+/**
+ * The page may have given the key another meaning.
+ * @param {HTMLInputElement} el
+ * @param {string} text
+ */
+function finishRange(el, text) {
+  if (el.valueAsNumber !== Number(text)) setWholeValue(el, text);
+}
 
 /** In the order of filling: a day may be too high for the month that is there. */
 const segmentUnits = ["year", "month", "day", "hour", "minute", "second", "meridiem"];
