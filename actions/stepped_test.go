@@ -18,6 +18,15 @@ func TestSlidersHearTheEndOfTheGesture(t *testing.T) {
 	holds(t, s, "[kept, changes.join(), deaf.value, wrapper.ariaValueNow]", []string{"100", "35", "7", "4"})
 }
 
+func TestRangesThatAreRedrawnOrSentOff(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<p oninput="event.target.setAttribute('value', event.target.value); innerHTML += ''"><input id=redrawn type=range></p>
+		<form><input name=sent type=range onchange="form.submit()"></form>`)
+	fillIn(t, s, "#redrawn", "20")
+	holds(t, s, "redrawn.value", "20")
+	reports(t, fillIn(t, s, "[name=sent]", "70"), "navigated", "sent=70")
+}
+
 func TestDatesAndTimesInParts(t *testing.T) {
 	s := openWidgets(t, "pickers")
 	const born, alarm = "role=group[name=Born]", "role=group[name=Alarm]"

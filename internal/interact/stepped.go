@@ -53,7 +53,8 @@ func (a *Actor) slideNatively(ctx context.Context, c control, text string) error
 			return err
 		}
 	}
-	return c.element.Call(ctx, script(), "finishRange", nil, text)
+	c.element.Start(ctx, script(), "finishRange", text) // The page may have redrawn or left it. Reading it back tells.
+	return nil
 }
 
 // slide moves an ARIA slider with the arrow keys, as near to a value as they take it.

@@ -8,11 +8,11 @@
 function moveRangeNear(el, text) {
   const wanted = Number(text);
   if (el.valueAsNumber === wanted || el.step === "any") return "";
-  const rises = el.valueAsNumber < wanted;
+  const [was, rises] = [el.value, el.valueAsNumber < wanted];
   el.valueAsNumber = wanted;
   el.stepUp(rises ? -1 : 1);
   const near = el.value;
-  el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  if (near !== was) el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   if (el.value !== near) return ""; // The page has its own idea of the steps, or has swapped two thumbs.
   return rises ? "ArrowUp" : "ArrowDown";
 }
