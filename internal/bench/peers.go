@@ -32,7 +32,11 @@ type agentBrowser struct {
 func startAgentBrowser(ctx context.Context, s settings, endpoint string) (contender, error) {
 	folder, native := filepath.Join(s.scratch, "agent"), "agent-browser-linux-"+strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	a := agentBrowser{shell{program: filepath.Join(s.modules, "agent-browser", "bin", native), env: []string{"AGENT_BROWSER_SOCKET_DIR=" + folder, "HOME=" + folder}}, folder, endpoint}
-	_, err := a.run(ctx, "connect", endpoint)
+	// npm unpacks it without the right to run, which that launcher would give it.
+	err := os.Chmod(a.program, 0o755) //nolint:gosec // a program
+	if err == nil {
+		_, err = a.run(ctx, "connect", endpoint)
+	}
 	if err == nil {
 		_, err = a.run(ctx, "set", "viewport", "1280", "800")
 	}
