@@ -18,10 +18,10 @@ type control struct {
 	Row      string
 	Segments []segment
 
-	// Keyhole is a textarea that nobody sees. Expanded is a field whose popup is open, outside any dialog.
-	Keyhole, Expanded bool
+	// Keyhole is a textarea that nobody sees.
+	Keyhole bool
 
-	Secret, OffersList, Partial, Focused, Apple, Guarded, SelectsAll, Drawn bool
+	Secret, OffersList, Picks, Partial, Focused, Apple, Guarded, SelectsAll, Drawn, Pastes bool
 
 	plan     target.Plan
 	element  locate.Element

@@ -2,11 +2,13 @@ package interact
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/input"
+	"github.com/vera-browser/vera-browser/internal/locate"
 	"github.com/vera-browser/vera-browser/internal/page"
 	"github.com/vera-browser/vera-browser/internal/target"
 )
@@ -29,15 +31,18 @@ func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force b
 		if err := a.selectAllIn(ctx, c); err != nil {
 			return err
 		}
-		// Such an editor takes inserted text for typed, and adds its own indents and brackets.
-		if c.Drawn && text != "" {
-			return c.element.Call(ctx, script(), "pasteClip", nil, map[string]string{"text/plain": text})
-		}
 		// An editor may put a bracket around the selection, or learn of a deletion across paragraphs only from a key.
-		if c.SelectsAll || c.Value != "" && text == "" {
+		if c.SelectsAll && (!c.Drawn || text == "") || c.Value != "" && text == "" {
 			a.Device.Press(ctx, input.Keys("Delete"))
 		}
-		if text != "" {
+		switch {
+		case text == "":
+		case c.Pastes: // A code editor takes inserted text for typed, and adds its own indents and brackets.
+			if err := a.Device.Flush(ctx); err != nil {
+				return err
+			}
+			return c.element.Call(ctx, script(), "pasteClip", nil, map[string]string{"text/plain": text})
+		default:
 			a.Device.Insert(ctx, text)
 		}
 		return nil
@@ -93,8 +98,21 @@ func (a *Actor) checkText(ctx context.Context, before control, wanted string) er
 		}
 		return nil
 	}
+	if before.Kind == oneLine && now.Value == "" && !secret && a.recordTag(ctx, before.element, wanted) {
+		return nil
+	}
 	return fault.New(fault.NoEffect, "%s %s: it holds %q, not %q", before.element, result, shown, a.echo(wanted, secret)).
-		WithHint("it may want another format, or single keys (`type`), or a choice from its list (`select`)")
+		WithHint("it may want another format, Enter (`fill --submit`), single keys (`type`), or a choice from its list (`select`)")
+}
+
+// recordTag reports whether a field that has emptied itself shows the text as a tag.
+func (a *Actor) recordTag(ctx context.Context, field locate.Element, text string) bool {
+	var shown display
+	if field.Call(ctx, script(), "shownChoiceOf", &shown) != nil || !slices.ContainsFunc(shown, func(p piece) bool { return p.isTag() && p.Text == text }) {
+		return false
+	}
+	a.record(field, a.echo(shown.text(), false), true)
+	return true
 }
 
 // caretBreath covers the timer with which a masked field places its caret once it has the focus.

@@ -1,13 +1,14 @@
 package interact
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/vera-browser/vera-browser/internal/fault"
-	"github.com/vera-browser/vera-browser/internal/locate"
 	"github.com/vera-browser/vera-browser/internal/target"
 )
 
@@ -32,11 +33,13 @@ func (a *Actor) Form(ctx context.Context, entries []Entry) error {
 		if i == len(entries)-1 {
 			a.toRead = subjects
 		}
+		popup := subject{a.Element, "popupLeftBy"}
+		a.toRead = append(slices.Clip(a.toRead), popup)
 		if err == nil {
 			err = a.leave(ctx, a.Element)
 		}
 		if err == nil {
-			err = a.shutPopup(ctx)
+			err = a.shutPopup(ctx, popup)
 		}
 		a.toRead = nil
 		if err != nil {
@@ -98,29 +101,13 @@ func (a *Actor) enter(ctx context.Context, entry Entry) (check, error) {
 			return nil, fault.New(fault.NotActionable, "%s takes true or false", c.element).WithHint("to choose a radio button by its label, name its group")
 		}
 		return a.setChecked(ctx, c, on || !known, Aim{})
+	case c.Picks && !a.Tab.Emulation().Device.Mobile:
+		// A picker takes or drops its text as it closes. One that was never open goes on showing a text that it has not taken.
+		if err := cmp.Or(a.Click(ctx, planOf(c.element), Click{}), a.Settle(ctx)); err != nil {
+			return nil, err
+		}
 	}
 	return a.fill(ctx, entry.Plan, text, false)
-}
-
-// leave lets the page take in a field, and then takes the focus from it.
-func (a *Actor) leave(ctx context.Context, field locate.Element) error {
-	if err := a.Settle(ctx); err != nil || a.Tab.Navigating() {
-		return err
-	}
-	if err := a.callAsInput(ctx, field, "takeFocusFrom", nil); err != nil && !errors.Is(err, locate.ErrGone) {
-		return err
-	}
-	return a.Settle(ctx)
-}
-
-// shutPopup closes a picker that has outlasted its field's focus. The field then shows whether it has taken its text.
-func (a *Actor) shutPopup(ctx context.Context) error {
-	var field control
-	reading := a.asked[subject{a.Element, "readControl"}]
-	if reading == nil || a.Tab.Navigating() || locate.Answer(ctx, reading, &field) != nil || !field.Expanded {
-		return ctx.Err()
-	}
-	return a.escape(ctx)
 }
 
 func parseSwitch(text string) (on, known bool) {

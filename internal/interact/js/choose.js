@@ -1,6 +1,6 @@
 // Finds the options of native selects, ARIA lists and radio groups.
 
-/** @typedef {{el: Element, label: string, value: string | null, index: number}} Choice */
+/** A name may have more than the label, such as an icon's. @typedef {{el: Element, label: string, name?: string, value: string | null, index: number}} Choice */
 
 /**
  * The one option that a text names. Letter case counts unless no option fits with it.
@@ -11,10 +11,10 @@
  */
 function matchChoice(choices, text, by) {
   const fitting = (/** @type {(word: string) => string} */ fold) =>
-    choices.filter(({ label, value, index }) =>
+    choices.filter(({ label, name = label, value, index }) =>
       by === "index"
         ? index === Number(text)
-        : (by !== "label" && value !== null && fold(value) === fold(text)) || (by !== "value" && fold(label) === fold(squeezeSpace(text))),
+        : (by !== "label" && value !== null && fold(value) === fold(text)) || (by !== "value" && [label, name].map(fold).includes(fold(squeezeSpace(text)))),
     );
   let found = fitting((word) => word.normalize());
   if (!found.length) found = fitting((word) => word.normalize().toLowerCase());
@@ -96,6 +96,7 @@ function nativeChoiceOf(target) {
 }
 
 const optionSelector = "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem],[role=radio],input[type=radio]";
+const plainOption = "[role=listbox] > li:not([role]),li[class*=result]:not([class*=no-result],[class*=group]),li[class*=select][class*=item]";
 const popupSelector = "[role=listbox]:not(input),[role=menu],[role=tree]";
 
 /** The lists that showed before a control was opened, and so are not its own. @type {Element[]} */
@@ -106,12 +107,22 @@ let listsOfOthers = [];
  * @param {Element} el
  */
 function listOf(el) {
-  if (fitsCss(el, "[role=listbox]:not(input),[role=radiogroup],:not([role=combobox],[aria-haspopup]):has(input[type=radio])")) return el;
+  const dropsDown = el.ariaExpanded === "false" || (el.ariaExpanded && el.querySelector(":scope > :not([role])")?.checkVisibility() && el.contains(layerHangingOn(el) ?? null));
+  if (!dropsDown && fitsCss(el, "[role=listbox]:not(input),[role=radiogroup],:not([role=combobox],[aria-haspopup]):has(input[type=radio])")) return el;
   if (el.ariaExpanded === "false") return undefined;
   const named = ["aria-controls", "aria-owns"].flatMap((attribute) => elementsNamedBy(el, attribute)).find(isRendered);
   // A virtual list may keep an empty box for screen readers beside the options that show.
   if (named) return closestRendered(named, isVisible) ?? undefined;
-  return queryThroughShadows(document, popupSelector).findLast((list) => isVisible(list) && !listsOfOthers.includes(list));
+  return listsShowingFor(el).findLast((list) => !listsOfOthers.includes(list));
+}
+
+/**
+ * The lists that may be a control's, the likeliest last.
+ * @param {Element} el
+ */
+function listsShowingFor(el) {
+  const layer = layerHangingOn(el);
+  return [...(layer && choicesIn(layer).length ? [layer] : []), ...queryThroughShadows(document, popupSelector).filter(isVisible)];
 }
 
 /**
@@ -134,22 +145,24 @@ function choicesIn(list) {
   const declared = renderedMatches(list, optionSelector).filter((option) => !isBackingField(option));
   let options = declared.filter(takesRoom);
   if (!options.length && list !== document.body) {
-    options = renderedMatches(list, "*").filter((el) => (hasClassLike(el, /(^|[-_])option$/) || fitsCss(el, "[role=listbox] > li:not([role])")) && isVisible(el));
+    const parts = renderedMatches(list, "*").filter((el) => (hasClassLike(el, /(^|[-_])option$/) || fitsCss(el, plainOption)) && isVisible(el));
+    options = parts.filter((el) => !parts.some((inner) => inner !== el && el.contains(inner)));
   }
   // The hidden options beside a virtual list have the value as their text.
   const values = new Map(declared.map((option) => [option.ariaLabel, option.textContent]));
   return options.map((el, i) => {
     const [name, text] = [nameOf(el, false, "option"), squeezeSpace(el.textContent)];
-    // What CSS writes behind the text, such as "Press enter to select", comes and goes.
-    const label = !name || (text && name.startsWith(text) && !el.hasAttribute("aria-label")) || name === text ? text : name.replace(stateWords, "");
+    // A tick before the text, or what CSS writes behind it, such as "Press enter to select", comes and goes.
+    const label = !name || (text && name.includes(text) && !el.hasAttribute("aria-label")) || name === text ? text : name.replace(stateWords, "");
     const value = el.getAttribute("data-value") ?? el.getAttribute("value") ?? (declared.includes(el) ? null : (values.get(label) ?? null));
-    return { el, label, value, index: el.ariaPosInSet ? Number(el.ariaPosInSet) - 1 : i };
+    return { el, label, name: name || label, value, index: el.ariaPosInSet ? Number(el.ariaPosInSet) - 1 : i };
   });
 }
 
 /** @param {Element} option */
 function isChosen(option) {
-  return option.ariaSelected === "true" || checkedStateOf(option) === "true" || hasClassLike(option, /option-+(is-)?selected$/);
+  if (option.role === "option" && option.ariaChecked) return option.ariaChecked === "true"; // aria-selected is then the highlight.
+  return option.ariaSelected === "true" || checkedStateOf(option) === "true" || hasClassLike(option, option.role ? /option-+(is-)?selected$/ : /(^|[-_])selected$/);
 }
 
 /**
@@ -180,14 +193,14 @@ function isVirtualPane(pane, choices) {
 function surveyList(el, { text, by = "", keep, opening }) {
   // A field that has the focus may have opened its list without saying so.
   const mayBeOwn = (/** @type {Element} */ other) => !el.ariaExpanded && holdsFocus(el) && /fixed|absolute/.test(getComputedStyle(other).position);
-  if (opening) listsOfOthers = el.ariaExpanded === "true" ? [] : queryThroughShadows(document, popupSelector).filter((other) => isVisible(other) && !mayBeOwn(other));
+  if (opening) listsOfOthers = el.ariaExpanded === "true" ? [] : listsShowingFor(el).filter((other) => !mayBeOwn(other));
   const list = listOf(el);
   const choices = list ? withStillDom(() => choicesIn(list)) : [];
   const pane = list && paneOfList(list, choices);
   const virtual = Boolean(pane && isVirtualPane(pane, choices));
   const shown = shownChoiceOf(el);
   // Some lists mark the option under the cursor as selected.
-  const chosen = (/** @type {Choice} */ c) => isChosen(c.el) && (list === el || !hasClassLike(c.el, /highlighted$/) || shown.some((piece) => piece.text === c.label));
+  const chosen = (/** @type {Choice} */ c) => isChosen(c.el) && (list === el || c.el.ariaChecked === "true" || !hasClassLike(c.el, /highlighted$/) || shown.some((piece) => piece.text === c.label));
   const marked = choices.filter(chosen).map((c) => c.label);
   const survey = {
     open: Boolean(list) || el.ariaExpanded === "true",
@@ -196,7 +209,7 @@ function surveyList(el, { text, by = "", keep, opening }) {
     scrolls: Boolean(pane),
     virtual,
     searchable: Boolean(searchFieldOf(el, list)),
-    multiple: Boolean(list && fitsCss(list, "[aria-multiselectable=true],:has([aria-multiselectable=true])")) || hasClassLike(faceOf(el), /multi/) || marked.length > 1 || choices[0]?.el.role === "menuitemcheckbox",
+    multiple: Boolean(list && fitsCss(list, "[aria-multiselectable=true],:has([aria-multiselectable=true])")) || hasClassLike(faceOf(el), /multi/) || marked.length > 1 || Boolean(choices[0] && fitsCss(choices[0].el, "[role=menuitemcheckbox],:has([type=checkbox])")),
     marked,
     highlighted: elementsNamedBy(el, "aria-activedescendant").some((option) => !isChosen(option)),
     inDialog: isInDialog(el),
@@ -210,7 +223,7 @@ function surveyList(el, { text, by = "", keep, opening }) {
   const unwanted = () => ({ choice: choices.find((c) => keep && chosen(c) && !keep.includes(c.label)), obstacle: undefined });
   const { choice, obstacle } = text === undefined ? unwanted() : matchChoice(choices, text, by);
   if (!choice) return { ...survey, obstacle };
-  const disabled = hasClassLike(choice.el, /option-+(is-)?disabled$/) || isDisabledControl(choice.el);
+  const disabled = hasClassLike(choice.el, choice.el.role ? /option-+(is-)?disabled$/ : /(^|[-_])disabled($|-result)/) || isDisabledControl(choice.el);
   if (disabled && text !== undefined) return { ...survey, obstacle: { why: `has the option ${describeChoice(choice)} disabled`, final: true, hint: "choose another" } };
   return { ...survey, option: elementInfo(choice.el), label: choice.label, chosen: chosen(choice) };
 }

@@ -2,6 +2,8 @@
 
 const editableSelector = "input:not([type=hidden]),textarea,[contenteditable]:not([contenteditable=false])";
 const controlSelector = `${editableSelector},select,[role=combobox],[role=listbox],[role=checkbox],[role=switch],[role=radio],[role=slider],${editorKeyholes}`;
+/** A date picker has the role on its field, or on the box around that. */
+const pickerSelector = "[role=combobox]:is([aria-haspopup=dialog],[aria-haspopup=grid])";
 const typesSetWhole = wordSet("color date datetime-local month range time week");
 
 /**
@@ -11,6 +13,8 @@ const typesSetWhole = wordSet("color date datetime-local month range time week")
  */
 function controlFor(el) {
   if (el.localName !== "select" && isBackingField(el)) return widgetBackedBy(el) ?? closestRendered(el, "[role=group]:has([role=spinbutton])") ?? el;
+  const typedInto = fitsCss(el, pickerSelector) && el.querySelectorAll("input");
+  if (typedInto && typedInto.length === 1 && isVisible(typedInto[0])) return typedInto[0];
   if (fitsCss(el, `${controlSelector},[role=radiogroup]`) || (el instanceof HTMLElement && el.isContentEditable)) return el;
   const label = closestRendered(el, "label,a[href],button");
   if (label instanceof HTMLLabelElement && label.control && !rendersInside(label.control, el)) return controlFor(label.control);
@@ -19,9 +23,9 @@ function controlFor(el) {
   const shown = inside.length > 1 ? inside.filter((inner) => (isVisible(inner) || editorServedBy(inner)) && !isPopup(inner)) : inside;
   const sole = shown.length === 1 ? shown[0] : undefined;
   const inner = sole && sole.role !== "listbox" ? sole : (soleOpenerIn(el, shown) ?? sole);
-  if (inner && !fitsCss(el, "html,body")) return inner;
+  if (inner && !fitsCss(el, "html,body")) return fitsCss(inner, pickerSelector) ? controlFor(inner) : inner;
   const keyhole = el.closest(drawnEditors)?.querySelector(editorKeyholes);
-  return keyhole ?? closestRendered(el, "[role=combobox],[role=checkbox],[role=switch],[role=radio],[aria-pressed]") ?? el;
+  return keyhole ?? closestRendered(el, "[role=combobox],[role=checkbox],[role=switch],[role=radio],[aria-pressed]") ?? unmarkedSelectAround(el) ?? el;
 }
 
 /**
@@ -30,8 +34,10 @@ function controlFor(el) {
  * @param {Element[]} controls
  */
 function soleOpenerIn(wrapper, controls) {
-  const [opener, ...others] = queryThroughShadows(wrapper, "[role=combobox],[aria-haspopup=listbox]").filter(isVisible);
-  const isPart = (/** @type {Element} */ part) => rendersInside(opener, part) || fitsCss(part, "[role=listbox],[tabindex^='-']");
+  const showing = (/** @type {string} */ css) => queryThroughShadows(wrapper, css).filter(isVisible);
+  const declared = showing("[role=combobox],[aria-haspopup=listbox]");
+  const [opener, ...others] = declared.length ? declared : showing("[aria-haspopup],div[class]").filter((part) => part.ariaHasPopup || isNamedLikeSelect(part));
+  const isPart = (/** @type {Element} */ part) => rendersInside(opener, part) || fitsCss(part, "[role=listbox],[role=listbox] *,[tabindex^='-']");
   return opener && [...others, ...controls].every(isPart) ? opener : undefined;
 }
 
@@ -60,7 +66,7 @@ function kindOfControl(el) {
   if (el instanceof HTMLTextAreaElement) return "lines";
   if (roleOf(el) === "slider") return "slider";
   if (segmentsOf(el)) return "segments";
-  return fitsCss(el, "[role=combobox],[role=listbox],[role=radiogroup],[aria-haspopup],:has(input[type=radio])") ? "list" : "";
+  return fitsCss(el, "[role=combobox],[role=listbox],[role=radiogroup],[aria-haspopup],:has(input[type=radio])") || isNamedLikeSelect(el) ? "list" : "";
 }
 
 /** @param {Element} el */
@@ -97,6 +103,12 @@ function valueOfRowFrom(el) {
   return boxes.slice(boxes.indexOf(el), end < 0 ? undefined : end).map((box) => box.value).join("");
 }
 
+/** @param {Element} field */
+function offersList(field) {
+  if (!fitsCss(field, "[role=combobox],[role=listbox],[readonly][aria-haspopup=listbox]")) return unmarkedSelectAround(field) !== null;
+  return !field.hasAttribute("list") && !/dialog|grid/.test(field.ariaHasPopup ?? "");
+}
+
 /** @param {Element} target */
 function readControl(target) {
   const el = controlFor(target);
@@ -106,12 +118,12 @@ function readControl(target) {
     kind,
     value: valueOfControl(el),
     secret: (kind === "line" || kind === "lines") && holdsSecret(el),
-    offersList: kind === "line" && fitsCss(el, "[role=combobox],[role=listbox],[readonly][aria-haspopup=listbox]") && !el.hasAttribute("list") && !/dialog|grid/.test(el.ariaHasPopup ?? ""),
+    offersList: kind === "line" && offersList(el),
+    picks: kind === "line" && isPickersField(el),
     partial: kind === "editor" && drawsOnlyPart(el),
     row: kind === "line" ? valueOfRowFrom(el) : "",
     complaint: complaintAbout(el),
     keyhole: kind === "lines" && getComputedStyle(el).opacity === "0",
-    expanded: kind === "line" && el.ariaExpanded === "true" && !isInDialog(el),
     focused: holdsFocus(el),
     apple: /Mac|iP/.test(navigator.platform),
   };

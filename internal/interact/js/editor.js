@@ -24,6 +24,14 @@ function drawsOnlyPart(el) {
   return startsLater || lines.reduce((sum, { box }) => sum + box.height, first.height) > editor.clientHeight;
 }
 
+/**
+ * VisualEditor and BlockNote keep several lines only from a paste. Others would turn a paste's Markdown into formatting.
+ * @param {Element} el
+ */
+function losesInsertedLines(el) {
+  return closestRendered(el, ".ve-ce-surface,.bn-editor") !== null && kindOfControl(el) === "editor";
+}
+
 /** @param {Element} editor */
 function hasContent(editor) {
   return valueOfControl(editor).trim() !== "" || editor.childElementCount > 1 || editor.querySelector("img,hr,table,video,iframe") !== null;

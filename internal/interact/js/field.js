@@ -143,7 +143,7 @@ function prepareForKeys(target, { purpose, text, force, guard }) {
   }
   // A masked field may move its caret a moment after it gets the focus.
   if (guard) guardKeys(el, purpose === "replace" && before.kind.startsWith("line") ? () => selectContentsOf(el) : undefined);
-  return { ...before, guarded: guard, drawn, selectsAll };
+  return { ...before, guarded: guard, drawn, selectsAll, pastes: drawn || (text.includes("\n") && losesInsertedLines(el)) };
 }
 
 /** @param {Element} target */

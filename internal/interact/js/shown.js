@@ -18,7 +18,19 @@ function takesChoiceBack(part, control, verbs = /(remove|delete|close|clear)(?!d
 
 /** @param {Element} el */
 function faceOf(el) {
-  return el instanceof HTMLInputElement ? shellOf(el) : el;
+  return el instanceof HTMLInputElement ? (unmarkedSelectAround(el) ?? shellOf(el)) : el;
+}
+
+/**
+ * Whether a part of a control is for screen readers alone, or is a popup that hangs out of it.
+ * @param {Element} part
+ * @param {Element} face
+ */
+function isAside(part, face) {
+  if (part.ariaLive && (!part.textContent || concealerOf(part))) return true;
+  if (getComputedStyle(part).position !== "absolute") return false;
+  const [box, outer] = [part.getBoundingClientRect(), face.getBoundingClientRect()];
+  return box.height > 0 && (box.top > outer.bottom - 4 || box.bottom < outer.top + 4);
 }
 
 /**
@@ -45,8 +57,8 @@ function piecesOf(el) {
     };
     eachRenderedChild(holder, (child) => {
       if (child instanceof Text) own += child.data;
-      if (!(child instanceof Element) || child === list || !isRendered(child) || fitsCss(child, "legend,label,select,style,[aria-live],i[aria-hidden=true]")) return;
-      if (takesChoiceBack(child, el)) return;
+      if (!(child instanceof Element) || child === list || !isRendered(child) || fitsCss(child, "legend,label,select,style,i[aria-hidden=true]")) return;
+      if (takesChoiceBack(child, el) || isAside(child, face)) return;
       endRun();
       read(child, placeholder || fitsCss(child, "[class*=placeholder i]"));
     });

@@ -40,10 +40,22 @@ function surfacesOf(el) {
   if (fitsCss(el, "input:is([role=combobox],[role=listbox],[aria-haspopup=listbox])")) return [el, shellOf(el)];
   const editor = editorServedBy(el);
   if (editor) return [editor];
-  if (fitsCss(el, "input[type=checkbox],input[type=radio],button:is([role=switch],[role=checkbox],[role=radio])")) return [el, ...labelsOf(el)];
+  if (fitsCss(el, "input[type=checkbox],input[type=radio],button:is([role=switch],[role=checkbox],[role=radio])")) return [el, ...labelsOf(el), ...facesDrawnFor(el)];
+  const select = el.localName === "input" && unmarkedSelectAround(el);
+  if (select) return [el, select];
   const passesClicks = getComputedStyle(el).pointerEvents === "none" && !fitsCss(el, "button,a[href],[role=button]");
   const control = passesClicks && closestRendered(renderedParent(el), "button,a[href],label,summary,[role=button],[role=link],[role=option]");
   return control ? [el, control] : [el];
+}
+
+/**
+ * What a page draws beside a toggle that it keeps out of sight, and has not tied to a label.
+ * @param {Element} toggle
+ */
+function facesDrawnFor(toggle) {
+  const { nextElementSibling: face } = toggle;
+  const unseen = isRendered(toggle) && (isSpeck(toggle) || getComputedStyle(toggle).opacity === "0");
+  return unseen && face && !labelsOf(toggle).length && !fitsCss(face, `[for],:is(${pointerControls}),:has(${pointerControls})`) ? [face] : [];
 }
 
 /** @param {HTMLAreaElement} area */

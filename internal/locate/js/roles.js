@@ -144,8 +144,18 @@ function checkedStateOf(el) {
     if (keepsAriaChecked(el)) return ariaTristate(el, "aria-checked");
     return el.indeterminate && el.type === "checkbox" ? "mixed" : String(el.checked);
   }
-  const checkable = ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio", "option", "treeitem"];
-  return checkable.includes(roleOf(el)) ? ariaTristate(el, "aria-checked") : "";
+  const role = roleOf(el);
+  if (el.ariaChecked === null && ["checkbox", "radio", "switch"].includes(role)) return String(looksChecked(el));
+  return ["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio", "option", "treeitem"].includes(role) ? ariaTristate(el, "aria-checked") : "";
+}
+
+/**
+ * The state of a toggle that has forgotten aria-checked.
+ * @param {Element} el
+ */
+function looksChecked(el) {
+  const named = [...el.classList].some((name) => /^([\w-]*[-_])?(?<!not-|un-)(checked|on)$/.test(name));
+  return named || fitsCss(el, "[aria-pressed=true],[data-state=checked],[data-state=on],:has(input:checked)");
 }
 
 /** The aria-checked that each input had when first seen, or null once that has changed. @type {WeakMap<Element, string | null>} */

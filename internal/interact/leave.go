@@ -1,0 +1,53 @@
+package interact
+
+import (
+	"context"
+	"errors"
+
+	"github.com/vera-browser/vera-browser/internal/fault"
+	"github.com/vera-browser/vera-browser/internal/locate"
+)
+
+// leave lets the page take in a field, and then takes the focus from it.
+func (a *Actor) leave(ctx context.Context, field locate.Element) error {
+	if err := a.Settle(ctx); err != nil || a.Tab.Navigating() {
+		return err
+	}
+	return a.nudge(ctx, field, "takeFocusFrom")
+}
+
+// nudge has a page function act on a field, unless that has gone, and lets the page react.
+func (a *Actor) nudge(ctx context.Context, field locate.Element, function string) error {
+	if err := a.callAsInput(ctx, field, function, nil); err != nil && !errors.Is(err, locate.ErrGone) {
+		return err
+	}
+	return a.Settle(ctx)
+}
+
+// leftPopup is what the page function popupLeftBy says.
+type leftPopup struct{ Escapes, Hangs, Picker bool }
+
+// shutPopup closes a picker that has outlasted its field's focus. The field then shows whether it has taken its text.
+func (a *Actor) shutPopup(ctx context.Context, popup subject) error {
+	look := func() (left leftPopup) {
+		if reading := a.asked[popup]; reading != nil && !a.Tab.Navigating() {
+			_ = locate.Answer(ctx, reading, &left) // A field that has gone has none.
+		}
+		return left
+	}
+	if look().Escapes {
+		if err := a.escape(ctx); err != nil {
+			return err
+		}
+	}
+	if look().Hangs {
+		if err := a.nudge(ctx, popup.element, "pressBeside"); err != nil {
+			return err
+		}
+	}
+	if look().Picker {
+		return fault.New(fault.NoEffect, "the picker of %s stays open, so its text may be only a draft", popup.element).
+			WithHint("take a `snapshot`, and `click` the picker's own button")
+	}
+	return ctx.Err()
+}
