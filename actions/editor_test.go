@@ -51,3 +51,12 @@ func TestTypingInATerminal(t *testing.T) {
 	must(s.Type(t.Context(), actions.TypeInput{Target: "textarea", Text: "ls"}))(t)
 	holds(t, s, "heard", "ls")
 }
+
+func TestAnEditorThatKeepsLinesOnlyFromAPaste(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<div class=ve-ce-surface><div id=box contenteditable>Old</div></div><script>
+		box.oninput = () => model = box.innerText.split('\n')[0];
+		box.onpaste = e => { box.innerText = model = e.clipboardData.getData('text/plain'); return false }</script>`)
+	fillIn(t, s, "#box", "One\nTwo")
+	holds(t, s, "model", "One\nTwo")
+}

@@ -20,8 +20,10 @@ type control struct {
 
 	// Keyhole is a textarea that nobody sees.
 	Keyhole bool
+	// Unmarked and Picks are for the field of a select and of a picker that are known by their class names alone.
+	Unmarked, Picks bool
 
-	Secret, OffersList, Picks, Partial, Focused, Apple, Guarded, SelectsAll, Drawn, Pastes bool
+	Secret, OffersList, Partial, Focused, Apple, Guarded, SelectsAll, Drawn, Pastes bool
 
 	plan     target.Plan
 	element  locate.Element

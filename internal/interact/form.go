@@ -33,13 +33,13 @@ func (a *Actor) Form(ctx context.Context, entries []Entry) error {
 		if i == len(entries)-1 {
 			a.toRead = subjects
 		}
-		popup := subject{a.Element, "popupLeftBy"}
-		a.toRead = append(slices.Clip(a.toRead), popup)
+		left := subject{a.Element, "unfinishedIn"}
+		a.toRead = append(slices.Clip(a.toRead), left)
 		if err == nil {
 			err = a.leave(ctx, a.Element)
 		}
 		if err == nil {
-			err = a.shutPopup(ctx, popup)
+			err = a.finishField(ctx, left)
 		}
 		a.toRead = nil
 		if err != nil {
@@ -77,9 +77,9 @@ func (a *Actor) enter(ctx context.Context, entry Entry) (check, error) {
 	switch {
 	case c.Kind == nativeSelect || c.Kind == list:
 		return a.choose(ctx, entry.Plan, choice)
-	case c.OffersList:
+	case c.OffersList || c.Unmarked:
 		verify, err := a.choose(ctx, entry.Plan, choice)
-		if !fault.Is(err, fault.NotFound) || len(entry.Values) != 1 {
+		if !fault.Is(err, fault.NotFound) || len(entry.Values) != 1 || !c.OffersList && !errors.Is(err, errNoOptions) {
 			return verify, err
 		}
 		// Its list may only suggest. If it does not take free text, it empties once it is left.

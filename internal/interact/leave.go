@@ -24,13 +24,13 @@ func (a *Actor) nudge(ctx context.Context, field locate.Element, function string
 	return a.Settle(ctx)
 }
 
-// leftPopup is what the page function popupLeftBy says.
-type leftPopup struct{ Escapes, Hangs, Picker bool }
+// unfinished is what the page function unfinishedIn says.
+type unfinished struct{ Escapes, Hangs, Picker, Untagged bool }
 
-// shutPopup closes a picker that has outlasted its field's focus. The field then shows whether it has taken its text.
-func (a *Actor) shutPopup(ctx context.Context, popup subject) error {
-	look := func() (left leftPopup) {
-		if reading := a.asked[popup]; reading != nil && !a.Tab.Navigating() {
+// finishField closes a picker that has outlasted its field's focus. The field then shows whether it has taken its text.
+func (a *Actor) finishField(ctx context.Context, field subject) error {
+	look := func() (left unfinished) {
+		if reading := a.asked[field]; reading != nil && !a.Tab.Navigating() {
 			_ = locate.Answer(ctx, reading, &left) // A field that has gone has none.
 		}
 		return left
@@ -41,13 +41,16 @@ func (a *Actor) shutPopup(ctx context.Context, popup subject) error {
 		}
 	}
 	if look().Hangs {
-		if err := a.nudge(ctx, popup.element, "pressBeside"); err != nil {
+		if err := a.nudge(ctx, field.element, "pressBeside"); err != nil {
 			return err
 		}
 	}
-	if look().Picker {
-		return fault.New(fault.NoEffect, "the picker of %s stays open, so its text may be only a draft", popup.element).
+	switch left := look(); {
+	case left.Picker:
+		return fault.New(fault.NoEffect, "the picker of %s stays open, so its text may be only a draft", field.element).
 			WithHint("take a `snapshot`, and `click` the picker's own button")
+	case left.Untagged:
+		return fault.New(fault.NoEffect, "%s has made no tag of its text", field.element).WithHint("`fill --submit` presses Enter after it")
 	}
 	return ctx.Err()
 }

@@ -3,6 +3,7 @@ package interact
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,8 @@ import (
 
 // listPatience is how long a list that has opened empty, or not at all, gets to show options.
 const listPatience = 1500 * time.Millisecond
+
+var errNoOptions = errors.New("showed no options")
 
 // lookPatiently is look that gives an empty list time to fill, and a search time to find.
 func (l *chooser) lookPatiently(ctx context.Context, request cdpclient.Params) error {
@@ -80,7 +83,7 @@ func (l *chooser) find(ctx context.Context, text string) error {
 		}
 	}
 	if options == "" {
-		return fault.New(fault.NotFound, "%s showed no options for %q", l.element, text).WithHint("`click` it and take a `snapshot`; a field with free text takes `fill`")
+		return fault.New(fault.NotFound, "%s %w for %q", l.element, errNoOptions, text).WithHint("`click` it and take a `snapshot`; a field with free text takes `fill`")
 	}
 	return fault.New(fault.NotFound, "%s has no option %q", l.element, text).WithHint("among its options are: %s", locate.Printable(options))
 }

@@ -35,8 +35,12 @@ function controlFor(el) {
  */
 function soleOpenerIn(wrapper, controls) {
   const showing = (/** @type {string} */ css) => queryThroughShadows(wrapper, css).filter(isVisible);
-  const declared = showing("[role=combobox],[aria-haspopup=listbox]");
-  const [opener, ...others] = declared.length ? declared : showing("[aria-haspopup],div[class]").filter((part) => part.ariaHasPopup || isNamedLikeSelect(part));
+  let [opener, ...others] = showing("[role=combobox],[aria-haspopup=listbox]");
+  if (!opener) {
+    // A mere guess must be all that can be used there.
+    [opener, ...others] = showing(`[aria-haspopup=dialog],${selectBoxes}`).filter((part) => part.ariaHasPopup || isNamedLikeSelect(part));
+    if (opener) others.push(...showing(pointerControls));
+  }
   const isPart = (/** @type {Element} */ part) => rendersInside(opener, part) || fitsCss(part, "[role=listbox],[role=listbox] *,[tabindex^='-']");
   return opener && [...others, ...controls].every(isPart) ? opener : undefined;
 }
@@ -103,12 +107,6 @@ function valueOfRowFrom(el) {
   return boxes.slice(boxes.indexOf(el), end < 0 ? undefined : end).map((box) => box.value).join("");
 }
 
-/** @param {Element} field */
-function offersList(field) {
-  if (!fitsCss(field, "[role=combobox],[role=listbox],[readonly][aria-haspopup=listbox]")) return unmarkedSelectAround(field) !== null;
-  return !field.hasAttribute("list") && !/dialog|grid/.test(field.ariaHasPopup ?? "");
-}
-
 /** @param {Element} target */
 function readControl(target) {
   const el = controlFor(target);
@@ -118,7 +116,8 @@ function readControl(target) {
     kind,
     value: valueOfControl(el),
     secret: (kind === "line" || kind === "lines") && holdsSecret(el),
-    offersList: kind === "line" && offersList(el),
+    offersList: kind === "line" && fitsCss(el, "[role=combobox],[role=listbox],[readonly][aria-haspopup=listbox]") && !el.hasAttribute("list") && !/dialog|grid/.test(el.ariaHasPopup ?? ""),
+    unmarked: kind === "line" && unmarkedSelectAround(el) !== null,
     picks: kind === "line" && isPickersField(el),
     partial: kind === "editor" && drawsOnlyPart(el),
     row: kind === "line" ? valueOfRowFrom(el) : "",

@@ -22,12 +22,14 @@ function layerHangingOn(el) {
   return undefined;
 }
 
+const selectBoxes = "div[class*=select]:not([role]),div.chosen-container";
+
 /**
  * Whether el is the box of a select that has no role.
  * @param {Element} el
  */
 function isNamedLikeSelect(el) {
-  if (el.localName !== "div" || el.role || !hasClassLike(el, /^(?!user-|no-)([\w-]*[-_])?(select|selection|chosen-container)$/)) return false;
+  if (!fitsCss(el, selectBoxes) || !hasClassLike(el, /^(?!user-|no-)([\w-]*[-_])?(select|selection|chosen-container)$/)) return false;
   const fields = el.querySelectorAll("input:not([type=hidden])");
   return fields.length < 2 && !el.querySelector("select,textarea,[list],[role=combobox],[aria-haspopup],[type=checkbox],[type=radio]") && el.getBoundingClientRect().height < 200;
 }
@@ -50,16 +52,18 @@ function isPickersField(field) {
 }
 
 /**
- * What a field has left open behind it. In a dialog, Escape may shut more than a popup.
+ * What a field has left unfinished: a popup, or a text that is not yet a tag. In a dialog, Escape may shut more than a popup.
  * @param {Element} target
  */
-function popupLeftBy(target) {
+function unfinishedIn(target) {
   const field = controlFor(target);
   if (kindOfControl(field) !== "line") return {};
   const picker = closestRendered(field, pickerSelector);
   const expanded = (picker ?? field).ariaExpanded === "true";
   const hangs = Boolean(layerHangingOn(field) && groundAround(field));
-  return { escapes: expanded && !isInDialog(field), hangs, picker: hangs && expanded && picker !== null };
+  const isTagBox = (/** @type {Element} */ box) => box.localName === "div" && hasClassLike(box, /(tag|chip)s?-?input$|input-?(tag|chip)s?$/i);
+  const untagged = valueOfControl(field) !== "" && closestRendered(field, isTagBox) !== null;
+  return { escapes: expanded && !isInDialog(field), hangs, picker: hangs && expanded && picker !== null, untagged };
 }
 
 /**
