@@ -1,6 +1,7 @@
 package actions_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/vera-browser/vera-browser/actions"
@@ -72,6 +73,29 @@ func TestFormIsNotTakenInByADraft(t *testing.T) {
 	}
 }
 
+func TestFieldsThatAreReadAtAKey(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<input id=search onkeyup="heard.push(value)" onkeydown="heard.push('a shortcut')">
+		<div class=x-picker><input id=day onkeydown="event.key == 'Tab' && heard.push(value)"></div><input onfocus="heard.push('the next')"><script>heard = []</script>`)
+	fillIn(t, s, "#search", "tea")
+	must(s.Form(t.Context(), formOf("#day", "2031-03-09")))(t)
+	holds(t, s, "heard", []string{"tea", "2031-03-09"})
+}
+
+func TestOptionsThatHoldRadioButtons(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<div id=box role=listbox><label role=option><input type=radio name=n checked>Apple</label><label role=option><input id=pear type=radio name=n>Pear</label></div>`)
+	selectIn(t, s, "#box", "Pear")
+	holds(t, s, "pear.checked", true)
+}
+
+func TestAHiddenSelectStandsForItsWidget(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, unmarkedSelect("")+`<script>box.className = 'chosen-container'; box.insertAdjacentHTML('beforebegin', '<select hidden></select>')</script>`)
+	selectIn(t, s, "select", "Pear")
+	holds(t, s, "shown.textContent", "Pear")
+}
+
 func TestLeavingAFieldSparesItsDialog(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, `<dialog id=box style="padding:60px" onmousedown="event.target == this && this.close()"><input id=day>
@@ -90,6 +114,9 @@ func TestTogglesWithNoLabelOrNoState(t *testing.T) {
 	t.Parallel()
 	s, _ := openPage(t, `<p onclick="flat.checked = !flat.checked"><input id=flat type=checkbox style="position:absolute;width:0;height:0;opacity:0"><span>Dark</span></p>
 		<button id=mute role=switch class="x-switch x-is-checked" onclick="classList.toggle('x-is-checked')">Mute</button>`)
+	if outline := must(s.Snapshot(t.Context(), actions.SnapshotInput{}))(t).String(); !strings.Contains(outline, `switch "Mute" [checked]`) {
+		t.Errorf("the switch is not shown as checked:\n%s", outline)
+	}
 	must(s.Check(t.Context(), actions.CheckInput{Target: "#flat"}))(t)
 	must(s.Uncheck(t.Context(), actions.CheckInput{Target: "#mute"}))(t)
 	holds(t, s, "[flat.checked, mute.className]", []any{true, "x-switch"})

@@ -101,13 +101,28 @@ func (a *Actor) enter(ctx context.Context, entry Entry) (check, error) {
 			return nil, fault.New(fault.NotActionable, "%s takes true or false", c.element).WithHint("to choose a radio button by its label, name its group")
 		}
 		return a.setChecked(ctx, c, on || !known, Aim{})
-	case c.Picks && !a.Tab.Emulation().Device.Mobile:
-		// A picker takes or drops its text as it closes. One that was never open goes on showing a text that it has not taken.
+	case c.Picks:
+		return a.fillPicker(ctx, c, text)
+	}
+	return a.fill(ctx, entry.Plan, text, false)
+}
+
+// fillPicker goes a user's way through a picker's field. One that has seen neither the click nor the Tab key
+// may go on showing a text that it has not taken.
+func (a *Actor) fillPicker(ctx context.Context, c control, text string) (check, error) {
+	if !a.Tab.Emulation().Device.Mobile { // A tap may bring up a picker that fills the screen.
 		if err := cmp.Or(a.Click(ctx, planOf(c.element), Click{}), a.Settle(ctx)); err != nil {
 			return nil, err
 		}
 	}
-	return a.fill(ctx, entry.Plan, text, false)
+	verify, err := a.fill(ctx, c.plan, text, false)
+	if err == nil {
+		err = a.Settle(ctx)
+	}
+	if err != nil || a.Tab.Navigating() {
+		return verify, err
+	}
+	return verify, a.nudge(ctx, a.Element, "feignTab")
 }
 
 func parseSwitch(text string) (on, known bool) {

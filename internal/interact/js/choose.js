@@ -142,7 +142,7 @@ const stateWords = /^(not )?selected, |,? (not )?selected$/i;
  */
 function choicesIn(list) {
   const takesRoom = (/** @type {Element} */ option) => surfacesOf(option).some(isVisible);
-  const declared = renderedMatches(list, optionSelector).filter((option) => !isBackingField(option));
+  const declared = renderedMatches(list, optionSelector).filter((option) => !isBackingField(option) && !fitsCss(option, "[role=option] input"));
   let options = declared.filter(takesRoom);
   if (!options.length && list !== document.body) {
     const parts = renderedMatches(list, "*").filter((el) => (hasClassLike(el, /(^|[-_])option$/) || fitsCss(el, plainOption)) && isVisible(el));
@@ -162,7 +162,7 @@ function choicesIn(list) {
 /** @param {Element} option */
 function isChosen(option) {
   if (option.role === "option" && option.ariaChecked) return option.ariaChecked === "true"; // aria-selected is then the highlight.
-  return option.ariaSelected === "true" || checkedStateOf(option) === "true" || hasClassLike(option, option.role ? /option-+(is-)?selected$/ : /(^|[-_])selected$/);
+  return fitsCss(option, "[aria-selected=true],[role=option]:has(input:checked)") || checkedStateOf(option) === "true" || hasClassLike(option, option.role ? /option-+(is-)?selected$/ : /(^|[-_])selected$/);
 }
 
 /**

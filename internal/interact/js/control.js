@@ -13,6 +13,8 @@ const typesSetWhole = wordSet("color date datetime-local month range time week")
  */
 function controlFor(el) {
   if (el.localName !== "select" && isBackingField(el)) return widgetBackedBy(el) ?? closestRendered(el, "[role=group]:has([role=spinbutton])") ?? el;
+  const drawn = el.localName === "select" && el.nextElementSibling;
+  if (drawn && fitsCss(drawn, ".chosen-container,.selectize-control") && !isRendered(el)) return controlFor(drawn);
   const typedInto = fitsCss(el, pickerSelector) && el.querySelectorAll("input");
   if (typedInto && typedInto.length === 1 && isVisible(typedInto[0])) return typedInto[0];
   if (fitsCss(el, `${controlSelector},[role=radiogroup]`) || (el instanceof HTMLElement && el.isContentEditable)) return el;

@@ -48,7 +48,15 @@ function unmarkedSelectAround(el) {
  */
 function isPickersField(field) {
   const holder = closestRendered(field, "div[class*=picker i]");
-  return holder !== null && holder.getBoundingClientRect().height < 200 && !field.ariaExpanded && !holdsFocus(field);
+  return holder !== null && holder.getBoundingClientRect().height < 200 && !field.ariaExpanded;
+}
+
+/**
+ * The real key would go on to the next field, and open its picker.
+ * @param {Element} field
+ */
+function feignTab(field) {
+  field.dispatchEvent(new KeyboardEvent("keydown", { key: "Tab", code: "Tab", keyCode: 9, which: 9, bubbles: true, cancelable: true, composed: true }));
 }
 
 /**

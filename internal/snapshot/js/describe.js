@@ -119,7 +119,7 @@ function statesOf(el, role) {
   if (el.localName === "summary") states.push(el.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
   if (fitsCss(el, ":focus") || (el === document.activeElement && !el.shadowRoot)) states.push("focused");
   if (controlRoles.has(role) && isDisabledControl(el)) states.push("disabled");
-  if (!fitsCss(el, "input,textarea,select,[aria-checked],[aria-pressed],[aria-selected],[aria-expanded],[aria-current],[aria-sort],[aria-required],[aria-readonly],[aria-busy]")) return states;
+  if (!fitsCss(el, "input,textarea,select,[role=switch],[role=checkbox],[role=radio],[aria-checked],[aria-pressed],[aria-selected],[aria-expanded],[aria-current],[aria-sort],[aria-required],[aria-readonly],[aria-busy]")) return states;
 
   for (const state of ["checked", "pressed", "selected"]) {
     const value = ariaStateOf(el, state);
@@ -130,7 +130,7 @@ function statesOf(el, role) {
   if (el.ariaCurrent && el.ariaCurrent !== "false") states.push("current");
   if (el.ariaSort === "ascending" || el.ariaSort === "descending") states.push(el.ariaSort);
   if (fitsCss(el, ":required,[aria-required=true]")) states.push("required");
-  if (role !== "combobox" && !tablePartRoles.has(role) && isReadOnlyControl(el)) states.push("readonly");
+  if (role !== "combobox" && !tablePartRoles.has(role) && isReadOnlyControl(el) && !fitsCss(el, "input[type=checkbox],input[type=radio]")) states.push("readonly");
   if (el.ariaBusy === "true") states.push("busy");
   if (el instanceof HTMLInputElement && typesWithAFormat.has(el.type)) states.push(`type=${el.type}`);
   return states;
