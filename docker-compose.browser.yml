@@ -18,6 +18,7 @@ services:
       - --disable-component-update
       - --no-first-run
       - --site-per-process
+      - --blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4
       - --force-webrtc-ip-handling-policy=disable_non_proxied_udp
       - --webrtc-ip-handling-policy=disable_non_proxied_udp
       - --remote-debugging-address=0.0.0.0

@@ -27,6 +27,9 @@ type localChrome struct {
 	stop     func() error
 }
 
+// MouseFlag tells pages that there is a mouse. On a machine that has none, they would leave out their hover styles and show their touch controls.
+const MouseFlag = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"
+
 func launchFlags(cfg Config, profile string) []string {
 	flags := []string{
 		"--headless", "--remote-debugging-pipe", "--user-data-dir=" + profile,
@@ -34,7 +37,7 @@ func launchFlags(cfg Config, profile string) []string {
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-extensions",
 		"--disable-breakpad", "--password-store=basic", "--use-mock-keychain", "--no-startup-window",
 		"--force-color-profile=srgb", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-		"--webrtc-ip-handling-policy=disable_non_proxied_udp",
+		"--webrtc-ip-handling-policy=disable_non_proxied_udp", MouseFlag,
 	}
 	if cfg.NoSandbox || os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")

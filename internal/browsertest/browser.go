@@ -42,7 +42,8 @@ func Launch(port string, flags ...string) (*Browser, error) {
 	}
 	flags = append([]string{
 		"--headless", "--disable-gpu", "--disable-dev-shm-usage", "--disable-background-networking", "--disable-component-update",
-		"--no-first-run", "--site-per-process", "--remote-debugging-port=" + port, "--remote-debugging-pipe", "--user-data-dir=" + b.folder,
+		"--no-first-run", "--site-per-process", cdpclient.MouseFlag,
+		"--remote-debugging-port=" + port, "--remote-debugging-pipe", "--user-data-dir=" + b.folder,
 	}, flags...)
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox")

@@ -36,6 +36,8 @@ type sighting struct {
 	Obstacle, ForcedPast            *obstacle
 	Spot                            input.Point
 	Scrolled, Guarded, OpensOnPress bool
+	// Mouseless means that the browser tells pages of no pointing device.
+	Mouseless bool
 	// Receiver is another control that takes the input: one in the element or, with ReceiverHolds, around it.
 	Receiver      *locate.Info
 	ReceiverHolds bool

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/vera-browser/vera-browser/cdpclient"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/input"
 	"github.com/vera-browser/vera-browser/internal/page"
@@ -134,7 +135,9 @@ func (a *Actor) Hover(ctx context.Context, plan target.Plan, aim Aim) error {
 		if err != nil || m.tried(s, "hover over") {
 			return err
 		}
-		m.begin(ctx, s, "hovered over")
+		if m.begin(ctx, s, "hovered over"); s.Mouseless {
+			a.Note("this browser tells pages that it has no mouse, so their styles for (hover: hover) do not apply; start it with %s", cdpclient.MouseFlag)
+		}
 		if a.Changed(); len(aim.Modifiers) == 0 && !a.Device.Presses() {
 			a.expect(ctx, page.MoveCue)
 		}

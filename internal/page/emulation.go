@@ -56,6 +56,7 @@ func (t *Tab) Emulate(ctx context.Context, next Emulation) error {
 		t.StartEmulating(previous)
 	}
 	if err == nil && previous.Device != next.withDefaults().Device {
+		t.regainMouse(ctx)
 		bounded, cancel := context.WithTimeout(ctx, resizePatience)
 		defer cancel()
 		t.main.resizeChildren(bounded)
@@ -99,6 +100,9 @@ func (t *Tab) StartEmulating(next Emulation) (own []*cdpclient.Call) {
 	next = next.withDefaults()
 	var previous Emulation
 	t.context.update(func() { previous, t.emulation = t.emulation, next })
+	if previous.Device.Mobile != next.Device.Mobile {
+		t.mouseLost.Store(previous.Device.Mobile)
+	}
 	for _, target := range t.Targets() {
 		// A frame or popup that shares a process is refused a second locale, so only the tab's replies count.
 		if calls := target.emulate(&previous, next); target.Type == TabTarget {

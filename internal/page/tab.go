@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -29,12 +30,13 @@ const (
 // Tab is a page with its frames.
 type Tab struct {
 	states
-	context *Context
-	kind    Kind
-	main    *Frame
-	opener  *Tab
-	focused sync.Once
-	turn    *semaphore.Weighted
+	context   *Context
+	kind      Kind
+	main      *Frame
+	opener    *Tab
+	focused   sync.Once
+	mouseLost atomic.Bool
+	turn      *semaphore.Weighted
 	// arrival inspects the page that the last navigation has led to. The turn guards it.
 	arrival *Question
 
@@ -143,6 +145,7 @@ func (t *Tab) Lock(ctx context.Context) (unlock func(), err error) {
 			WithHint("wait for it, or work in another tab or session")
 	}
 	t.keepFocused()
+	t.regainMouse(ctx)
 	return func() { t.turn.Release(1) }, nil
 }
 

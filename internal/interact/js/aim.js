@@ -220,7 +220,8 @@ function aimAt(el, request) {
   const guarded = request.guard !== undefined && !fitsCss(hit ?? el, "iframe,frame,object,embed");
   if (guarded) guardPointer(surface, (later) => rendersInside(el, later) || reachesThrough(el, surface, later), request.guard ?? 0);
   const opensOnPress = closestRendered(el, openersOnPress) !== null;
-  return { spot: spotForParent(spot), scrolled, guarded, opensOnPress, receiver: receiver && elementInfo(receiver), receiverHolds: receiver && rendersInside(receiver, el) };
+  const mouseless = request.guard === 0 && matchMedia("(pointer: none)").matches;
+  return { spot: spotForParent(spot), scrolled, guarded, opensOnPress, mouseless, receiver: receiver && elementInfo(receiver), receiverHolds: receiver && rendersInside(receiver, el) };
 }
 
 const spreadShares = [0.5, 0.25, 0.75, 0.06, 0.94];
