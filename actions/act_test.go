@@ -169,7 +169,7 @@ func TestActionWaitsForWhatItsLastEventStarts(t *testing.T) {
 		const later = text => hops(5, () => setTimeout(() => { said.textContent = text; field.value = field.value.toUpperCase() }, 60));
 		const dawdle = () => { for (const end = performance.now() + 120; performance.now() < end;); };
 		</script><button id=quick onclick="later('Clicked')">Quick</button><button id=slow onmousedown="dawdle()" onclick="later('Slowly clicked')">Slow</button>
-		<input id=field aria-label=Field oninput="later('Filled')" onkeyup="later('Let go')">`)
+		<input id=field aria-label=Field oninput="later('Filled')" onkeyup="event.key == 'Escape' && later('Let go')">`)
 	reports(t, clickOn(t, s, "#quick"), "Clicked")
 	reports(t, clickOn(t, s, "#slow"), "Slowly clicked")
 	reports(t, fillIn(t, s, "#field", "ada"), "Filled", `"ADA" (reformatted`)

@@ -96,3 +96,12 @@ func TestAPhoneInOurOwnChromeHasTouchFromTheStart(t *testing.T) {
 	must(s.Open(t.Context(), actions.OpenInput{URL: url, Emulation: actions.Emulation{Viewport: actions.List{"pixel-7"}}}))(t)
 	holds(t, s, "atFirst", 5)
 }
+
+func TestTheLanguageIsNotTheBrowsersOwn(t *testing.T) {
+	t.Parallel()
+	browser := must(browsertest.Launch("0", "--accept-lang=en-US@posix"))(t)
+	t.Cleanup(browser.Kill)
+	s := newSession(t, actions.Config{BrowserURL: "127.0.0.1:" + browser.Port()})
+	must(s.Open(t.Context(), actions.OpenInput{URL: browsertest.NewSite(t).Page("/", "<p>Text")}))(t)
+	holds(t, s, "[navigator.language, new Intl.NumberFormat(navigator.language).format(1234.5)]", []string{"en-US", "1,234.5"})
+}

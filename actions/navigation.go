@@ -77,7 +77,18 @@ func openOp() declaration[OpenInput, PageResult] {
 	}
 }
 
+// open starts again where the link turns out to be dead: after a sidecar's restart, only the next write may show that.
 func (c *call) open(ctx context.Context, in *OpenInput, inNewTab bool) (PageResult, error) {
+	old := c.s.context()
+	seemedAlive := old != nil && old.Conn().Err() == nil
+	result, err := c.openOnce(ctx, in, inNewTab)
+	if hadNoTab := c.lastTab() == nil; err != nil && hadNoTab && seemedAlive && old.Conn().Err() != nil {
+		return c.openOnce(ctx, in, inNewTab)
+	}
+	return result, err
+}
+
+func (c *call) openOnce(ctx context.Context, in *OpenInput, inNewTab bool) (PageResult, error) {
 	to, err := c.address(in.URL)
 	if err != nil {
 		return PageResult{}, err

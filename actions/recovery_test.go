@@ -1,8 +1,11 @@
 package actions_test
 
 import (
+	"io"
+	"net"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -43,6 +46,33 @@ func TestSessionSurvivesItsBrowser(t *testing.T) {
 		t.Error("open did not say that the session starts again")
 	}
 	holds(t, s, "innerWidth", 375)
+}
+
+func TestOpenStartsAgainOnALinkThatDiedInSilence(t *testing.T) {
+	t.Parallel()
+	listener := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))(t)
+	defer listener.Close()
+	browser := "127.0.0.1:" + must(browsertest.Shared())(t).Port()
+	links := make(chan net.Conn, 8)
+	go func() {
+		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			link, err := new(net.Dialer).DialContext(t.Context(), "tcp", browser)
+			if err != nil {
+				return
+			}
+			links <- link
+			go io.Copy(client, link) //nolint:errcheck // The client is not told of its end.
+			go func() { _, _ = io.Copy(link, client); client.Close(); link.Close() }()
+		}
+	}()
+	s, url := newSession(t, actions.Config{BrowserURL: listener.Addr().String()}), browsertest.NewSite(t).Page("/", "Page")
+	must(s.Open(t.Context(), actions.OpenInput{URL: url}))(t)
+	for len(links) > 0 {
+		(<-links).Close()
+	}
+	if notes := must(s.Open(t.Context(), actions.OpenInput{URL: url}))(t).Notes; !strings.Contains(strings.Join(notes, ""), "starts again") {
+		t.Errorf("the notes are %q", notes)
+	}
 }
 
 func TestHungPageCanBeLeft(t *testing.T) {

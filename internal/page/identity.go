@@ -20,13 +20,14 @@ type identity struct {
 
 func (e Emulation) identity() identity { return identity{e.Device.Platform, e.UserAgent, e.Locale} }
 
+// language is never the browser's own, which in a container may be en-US@posix: Intl throws at that.
+func (e Emulation) language() string { return cmp.Or(e.Locale, "en-US") }
+
 func (c *Context) userAgent(e Emulation) *emulation.SetUserAgentOverrideArgs {
 	major, full := c.chromeVersion()
 	identity := e.Device.Platform.Identity()
 	args := emulation.NewSetUserAgentOverrideArgs(cmp.Or(e.UserAgent, e.Device.Platform.UserAgent(major))).SetPlatform(identity.NavigatorPlatform)
-	if e.Locale != "" {
-		args.SetAcceptLanguage(e.Locale)
-	}
+	args.SetAcceptLanguage(e.language())
 	if identity.System == "" || e.UserAgent != "" {
 		return args // Without metadata Chrome sends no client hints, which would contradict the user agent.
 	}
@@ -56,9 +57,7 @@ func (c *Context) Disguise(tab *Tab, sent func(name string) string) http.Header 
 	})
 	args := c.userAgent(e)
 	header := http.Header{"User-Agent": {args.UserAgent}, "Sec-Ch-Ua": nil, "Sec-Ch-Ua-Mobile": nil, "Sec-Ch-Ua-Platform": nil}
-	if e.Locale != "" {
-		header.Set("Accept-Language", e.Locale)
-	}
+	header.Set("Accept-Language", e.language())
 	if hints := args.UserAgentMetadata; hints != nil && sent("Sec-Ch-Ua") != "" {
 		header.Set("Sec-Ch-Ua", brands)
 		header.Set("Sec-Ch-Ua-Mobile", map[bool]string{false: "?0", true: "?1"}[hints.Mobile])
