@@ -178,3 +178,9 @@ func TestActionWaitsForWhatItsLastEventStarts(t *testing.T) {
 	holds(t, s, `(document.open(), document.write('<p role=status id=said></p><button onclick="later(id)" id=Rewritten>Go</button>'), document.close(), 1)`, 1)
 	reports(t, clickOn(t, s, "button"), `message: "Rewritten"`)
 }
+
+func TestAPopoverIsReported(t *testing.T) {
+	t.Parallel()
+	s, _ := openPage(t, `<button id=share popovertarget=ways>Share</button><div id=ways popover>By mail <button>Send</button></div>`)
+	reports(t, clickOn(t, s, "#share"), "modal: ", "By mail Send")
+}

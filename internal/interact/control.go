@@ -20,7 +20,7 @@ type control struct {
 
 	// Keyhole is a textarea that nobody sees.
 	Keyhole bool
-	// Unmarked and Picks are for the field of a select and of a picker that are known by their class names alone.
+	// Unmarked is the field of a select that has no role, and Picks that of a picker.
 	Unmarked, Picks bool
 
 	Secret, OffersList, Partial, Focused, Apple, Guarded, SelectsAll, Drawn, Pastes bool

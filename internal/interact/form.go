@@ -110,12 +110,10 @@ func (a *Actor) enter(ctx context.Context, entry Entry) (check, error) {
 // fillPicker goes a user's way through a picker's field. One that has seen neither the click nor the Tab key
 // may go on showing a text that it has not taken.
 func (a *Actor) fillPicker(ctx context.Context, c control, text string) (check, error) {
-	if !a.Tab.Emulation().Device.Mobile { // A tap may bring up a picker that fills the screen.
-		if err := cmp.Or(a.Click(ctx, planOf(c.element), Click{}), a.Settle(ctx)); err != nil {
-			return nil, err
-		}
+	if err := cmp.Or(a.Click(ctx, planOf(c.element), Click{}), a.Settle(ctx)); err != nil {
+		return nil, err
 	}
-	verify, err := a.fill(ctx, c.plan, text, false)
+	verify, err := a.fill(ctx, c.plan, text, true) // The picker may now lie over it.
 	if err == nil {
 		err = a.Settle(ctx)
 	}

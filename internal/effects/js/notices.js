@@ -2,8 +2,8 @@
 // The page is searched once; after that only its changes are.
 
 const modalSelector = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
-/** A tooltip with buttons asks a question. */
-const questionSelector = "[role=tooltip]:has(button)";
+/** A tooltip with buttons asks a question, and so may a popover. */
+const questionSelector = "[role=tooltip]:has(button),:is([popover=''],[popover=auto]):not([role],:has([role=menu],[role=listbox]))";
 const messageSelector = `[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],[class*=toast i],[id*=toast i],[class*=snackbar i],
   [class$=-notice],.ant-message-notice,[class$=-error],[id$=error i],.alert,.notice,.notification,.flash,.messagelist,.error,.errorlist,.error-message,.invalid-feedback`;
 const menuSelector = "[role=menu],[role=listbox]";

@@ -13,7 +13,7 @@ function layerHangingOn(el) {
   const inset = Math.min(popupReach, box.width / 2);
   const floats = (/** @type {Element} */ part) => /fixed|absolute/.test(getComputedStyle(part).position) && isVisible(part) && !fillsScreen(part);
   for (const y of [box.bottom + popupReach, box.top - popupReach]) {
-    for (const x of [box.left + inset, box.right - inset]) {
+    for (const x of [box.left + inset, box.left + box.width / 2, box.right - inset]) {
       let layer;
       for (let part = elementAtPoint(x, y); part && !rendersInside(part, face); part = renderedParent(part)) if (floats(part)) layer = part;
       if (layer) return layer;
@@ -43,20 +43,20 @@ function unmarkedSelectAround(el) {
 }
 
 /**
- * Whether a field is that of a picker which may open only at a click.
+ * Whether a field is that of a picker for a date, a time or a colour.
  * @param {Element} field
  */
 function isPickersField(field) {
-  const holder = closestRendered(field, "div[class*=picker i]");
-  return holder !== null && holder.getBoundingClientRect().height < 200 && !field.ariaExpanded;
+  const holder = closestRendered(field, `${pickerSelector},div[class*=picker i]`);
+  return holder !== null && holder.getBoundingClientRect().height < 200;
 }
 
 /**
- * The real key would go on to the next field, and open its picker.
+ * The real key would go on to another field, and open its picker. Without Shift, a picker may lead into its calendar.
  * @param {Element} field
  */
 function feignTab(field) {
-  field.dispatchEvent(new KeyboardEvent("keydown", { key: "Tab", code: "Tab", keyCode: 9, which: 9, bubbles: true, cancelable: true, composed: true }));
+  field.dispatchEvent(new KeyboardEvent("keydown", { key: "Tab", code: "Tab", keyCode: 9, which: 9, shiftKey: true, bubbles: true, cancelable: true, composed: true }));
 }
 
 /**
