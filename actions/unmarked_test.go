@@ -96,12 +96,17 @@ func TestAHiddenSelectStandsForItsWidget(t *testing.T) {
 	holds(t, s, "shown.textContent", "Pear")
 }
 
-func TestLeavingAFieldSparesItsDialog(t *testing.T) {
+func TestLeavingAFieldSparesWhatHoldsIt(t *testing.T) {
 	t.Parallel()
-	s, _ := openPage(t, `<dialog id=box style="padding:60px" onmousedown="event.target == this && this.close()"><input id=day>
-		<p style="position:absolute;margin:0;height:40px">A hint for the day</dialog><script>box.showModal()</script>`)
-	must(s.Form(t.Context(), formOf("#day", "Monday")))(t)
-	holds(t, s, "box.open", true)
+	const field = `<input id=day><p style="position:absolute;margin:0;height:90px">A hint for the day</p>`
+	for _, page := range []string{
+		`<dialog id=box style="padding:99px" onmousedown="event.target == this && this.remove()">` + field + `</dialog><script>box.showModal()</script>`,
+		`<div id=box style="position:absolute">` + field + `</div><script>onmousedown = e => box.contains(e.target) || box.remove()</script>`,
+	} {
+		s, _ := openPage(t, page)
+		must(s.Form(t.Context(), formOf("#day", "Monday")))(t)
+		holds(t, s, "document.querySelector('#day')?.value", "Monday")
+	}
 }
 
 func TestATextThatBecomesATag(t *testing.T) {

@@ -107,13 +107,21 @@ let listsOfOthers = [];
  * @param {Element} el
  */
 function listOf(el) {
-  const dropsDown = el.ariaExpanded === "false" || (el.ariaExpanded && el.querySelector(":scope > :not([role])")?.checkVisibility() && el.contains(layerHangingOn(el) ?? null));
-  if (!dropsDown && fitsCss(el, "[role=listbox]:not(input),[role=radiogroup],:not([role=combobox],[aria-haspopup]):has(input[type=radio])")) return el;
+  if (!dropsDown(el) && fitsCss(el, "[role=listbox]:not(input),[role=radiogroup],:not([role=combobox],[aria-haspopup]):has(input[type=radio])")) return el;
   if (el.ariaExpanded === "false") return undefined;
   const named = ["aria-controls", "aria-owns"].flatMap((attribute) => elementsNamedBy(el, attribute)).find(isRendered);
   // A virtual list may keep an empty box for screen readers beside the options that show.
   if (named) return closestRendered(named, isVisible) ?? undefined;
   return listsShowingFor(el).findLast((list) => !listsOfOthers.includes(list));
+}
+
+/**
+ * Whether a listbox is in truth a closed box, with its options in a popup inside it.
+ * @param {Element} el
+ */
+function dropsDown(el) {
+  const option = el.ariaExpanded ? el.querySelector("[role=option]") : null;
+  return option !== null && closestRendered(renderedParent(option), (holder) => holder === el || isFloating(holder)) !== el;
 }
 
 /**
@@ -146,7 +154,7 @@ function choicesIn(list) {
   let options = declared.filter(takesRoom);
   if (!options.length && list !== document.body) {
     const parts = renderedMatches(list, "*").filter((el) => (hasClassLike(el, /(^|[-_])option$/) || fitsCss(el, plainOption)) && isVisible(el));
-    options = parts.filter((el) => !parts.some((inner) => inner !== el && el.contains(inner)));
+    options = parts.filter((el, i) => !el.contains(parts[i + 1] ?? null));
   }
   // The hidden options beside a virtual list have the value as their text.
   const values = new Map(declared.map((option) => [option.ariaLabel, option.textContent]));
@@ -192,7 +200,7 @@ function isVirtualPane(pane, choices) {
  */
 function surveyList(el, { text, by = "", keep, opening }) {
   // A field that has the focus may have opened its list without saying so.
-  const mayBeOwn = (/** @type {Element} */ other) => !el.ariaExpanded && holdsFocus(el) && /fixed|absolute/.test(getComputedStyle(other).position);
+  const mayBeOwn = (/** @type {Element} */ other) => !el.ariaExpanded && holdsFocus(el) && isFloating(other);
   if (opening) listsOfOthers = el.ariaExpanded === "true" ? [] : listsShowingFor(el).filter((other) => !mayBeOwn(other));
   const list = listOf(el);
   const choices = list ? withStillDom(() => choicesIn(list)) : [];

@@ -2,8 +2,6 @@
 
 const editableSelector = "input:not([type=hidden]),textarea,[contenteditable]:not([contenteditable=false])";
 const controlSelector = `${editableSelector},select,[role=combobox],[role=listbox],[role=checkbox],[role=switch],[role=radio],[role=slider],${editorKeyholes}`;
-/** A date picker has the role on its field, or on the box around that. */
-const pickerSelector = "[role=combobox]:is([aria-haspopup=dialog],[aria-haspopup=grid])";
 const typesSetWhole = wordSet("color date datetime-local month range time week");
 
 /**

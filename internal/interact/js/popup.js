@@ -1,7 +1,12 @@
-// Lists and pickers that say nothing of themselves, and are known by their class names and by where they hang.
+// Selects and popups that say nothing of themselves, and are known by their class names and by where they hang.
 
 /** How far from a control's edge its popup has surely begun. */
 const popupReach = 24;
+
+/** @param {Element} el */
+function isFloating(el) {
+  return /fixed|absolute/.test(getComputedStyle(el).position);
+}
 
 /**
  * The floating layer that lies on a control's lower or upper edge.
@@ -11,7 +16,7 @@ function layerHangingOn(el) {
   const face = faceOf(el);
   const box = boxInViewport(face);
   const inset = Math.min(popupReach, box.width / 2);
-  const floats = (/** @type {Element} */ part) => /fixed|absolute/.test(getComputedStyle(part).position) && isVisible(part) && !fillsScreen(part);
+  const floats = (/** @type {Element} */ part) => isFloating(part) && isVisible(part) && !fillsScreen(part);
   for (const y of [box.bottom + popupReach, box.top - popupReach]) {
     for (const x of [box.left + inset, box.left + box.width / 2, box.right - inset]) {
       let layer;
@@ -40,60 +45,4 @@ function isNamedLikeSelect(el) {
  */
 function unmarkedSelectAround(el) {
   return closestRendered(el, isNamedLikeSelect);
-}
-
-/**
- * Whether a field is that of a picker for a date, a time or a colour.
- * @param {Element} field
- */
-function isPickersField(field) {
-  const holder = closestRendered(field, `${pickerSelector},div[class*=picker i]`);
-  return holder !== null && holder.getBoundingClientRect().height < 200;
-}
-
-/**
- * The real key would go on to another field, and open its picker. Without Shift, a picker may lead into its calendar.
- * @param {Element} field
- */
-function feignTab(field) {
-  field.dispatchEvent(new KeyboardEvent("keydown", { key: "Tab", code: "Tab", keyCode: 9, which: 9, shiftKey: true, bubbles: true, cancelable: true, composed: true }));
-}
-
-/**
- * What a field has left unfinished: a popup, or a text that is not yet a tag. In a dialog, Escape may shut more than a popup.
- * @param {Element} target
- */
-function unfinishedIn(target) {
-  const field = controlFor(target);
-  if (kindOfControl(field) !== "line") return {};
-  const picker = closestRendered(field, pickerSelector);
-  const expanded = (picker ?? field).ariaExpanded === "true";
-  const hangs = Boolean(layerHangingOn(field) && groundAround(field));
-  const isTagBox = (/** @type {Element} */ box) => box.localName === "div" && hasClassLike(box, /(tag|chip)s?-?input$|input-?(tag|chip)s?$/i);
-  const untagged = valueOfControl(field) !== "" && closestRendered(field, isTagBox) !== null;
-  return { escapes: expanded && !isInDialog(field), hangs, picker: hangs && expanded && picker !== null, untagged };
-}
-
-/**
- * Gives the page a press beside a field, but no click, which could set off whatever lies there.
- * @param {Element} target
- */
-function pressBeside(target) {
-  const ground = groundAround(controlFor(target));
-  for (const way of ["down", "up"]) {
-    const init = { bubbles: true, cancelable: true, composed: true, buttons: Number(way === "down"), pointerType: "mouse", isPrimary: true };
-    ground?.dispatchEvent(new PointerEvent(`pointer${way}`, init));
-    ground?.dispatchEvent(new MouseEvent(`mouse${way}`, init));
-  }
-}
-
-/**
- * The nearest box that is more than a field's own widget. A dialog's or a popover's outermost box will not do: it may be the backdrop.
- * @param {Element} field
- */
-function groundAround(field) {
-  const least = 2 * faceOf(field).getBoundingClientRect().height;
-  const isLayer = (/** @type {Element} */ outer) => outer.localName === "dialog" || (getComputedStyle(outer).position === "fixed" && fillsScreen(outer));
-  const ground = closestRendered(renderedParent(field), (outer) => outer === document.body || outer.getBoundingClientRect().height > least);
-  return ground && !isLayer(ground) ? ground : null;
 }
