@@ -43,6 +43,9 @@ type use struct {
 // stillNeeded are deprecated today, but Chrome 124 has nothing in their place.
 var stillNeeded = []string{"Network.emulateNetworkConditions"}
 
+// optional may be unknown to an old Chrome, whose refusal is ignored.
+var optional = []string{"Network.overrideNetworkState"}
+
 func TestSourceHoldsToTheBrowsersProtocol(t *testing.T) {
 	uses := usesInSource(t)
 	if len(uses) < 150 {
@@ -51,6 +54,9 @@ func TestSourceHoldsToTheBrowsersProtocol(t *testing.T) {
 	members := describe(t, uses)
 	for _, u := range uses {
 		known, exists := members[u.name]
+		if !exists && slices.Contains(optional, u.name) {
+			continue
+		}
 		if !exists || known.Deprecated && !slices.Contains(stillNeeded, u.name) {
 			t.Errorf("%s: %s is unknown or deprecated", u.place, u.name)
 			continue

@@ -162,6 +162,8 @@ func (c *Context) attached(e *targetEvent) {
 		if t := c.adopt(e.TargetInfo); t.Target() == nil {
 			t.start(session)
 		} else { // It was attached by name as well as automatically.
+			t.Target().twin.Store(session)
+			tellOnline(session, t.Emulation())
 			c.release(session, e)
 		}
 	default:

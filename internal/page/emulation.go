@@ -138,6 +138,12 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 	if old.Offline != next.Offline {
 		send("Network.emulateNetworkConditions", cdpclient.Params{"offline": next.Offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1})
 	}
+	if previous == nil || old.Offline != next.Offline {
+		tellOnline(t.Session, next)
+		if twin := t.twin.Load(); twin != nil {
+			tellOnline(twin, next)
+		}
+	}
 	if t.Type == WorkerTarget {
 		return calls
 	}
@@ -188,6 +194,14 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 		send("Emulation.clearGeolocationOverride", nil)
 	}
 	return calls
+}
+
+// tellOnline sets navigator.onLine. On a machine with loopback alone Chrome would say false, and apps would hold back their requests.
+// An old Chrome refuses it. Each session of a page restores its own state in a new document, so an idle one needs it too.
+func tellOnline(session *cdpclient.Session, e Emulation) {
+	const tenMegabits = 10 << 17
+	session.Go(context.Background(), "Network.overrideNetworkState",
+		cdpclient.Params{"offline": e.Offline, "latency": 0, "downloadThroughput": tenMegabits, "uploadThroughput": -1})
 }
 
 func (t *Target) emulateTouch(on bool) *cdpclient.Call {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
@@ -35,6 +36,8 @@ type Target struct {
 	RequestsAwaitSetup bool
 
 	setup []*cdpclient.Call
+	// twin is a second, idle session of ours.
+	twin atomic.Pointer[cdpclient.Session]
 }
 
 // Setup sends a call that must reach the target before it runs. Only an OnTarget hook may use it.
