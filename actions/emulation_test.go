@@ -92,9 +92,11 @@ func TestAPhoneInOurOwnChromeHasTouchFromTheStart(t *testing.T) {
 	t.Parallel()
 	s := actions.New(actions.Config{Home: t.TempDir(), Chrome: os.Getenv("CHROME")})
 	defer closeNow(t, s)
-	url := browsertest.NewSite(t).Page("/", "<script>atFirst = navigator.maxTouchPoints</script>")
-	must(s.Open(t.Context(), actions.OpenInput{URL: url, Emulation: actions.Emulation{Viewport: actions.List{"pixel-7"}}}))(t)
-	holds(t, s, "atFirst", 5)
+	site := browsertest.NewSite(t)
+	for _, url := range []string{site.Page("/", "<script>atFirst = navigator.maxTouchPoints</script>"), site.Other + "/"} {
+		must(s.Open(t.Context(), actions.OpenInput{URL: url, Emulation: actions.Emulation{Viewport: actions.List{"pixel-7"}}}))(t)
+		holds(t, s, "atFirst", 5)
+	}
 }
 
 func TestTheLanguageIsNotTheBrowsersOwn(t *testing.T) {

@@ -56,12 +56,15 @@ func TestADesktopHasAMouseAndAPhoneHasNone(t *testing.T) {
 
 func TestHoverShowsWhatIsKeptForAMouse(t *testing.T) {
 	t.Parallel()
-	url := browsertest.NewSite(t).Page("/", `<style>b { display: none } @media (hover: hover) { p:hover b { display: inline } }</style><p>Row <b>Edit</b></p>`)
+	site := browsertest.NewSite(t)
+	url := site.Page("/", `<style>b { display: none } @media (hover: hover) { p:hover b { display: inline } }</style><p>Row <b>Edit</b></p>`)
 	mouseless := must(browsertest.Launch("0", "--blink-settings=primaryHoverType=1,primaryPointerType=1"))(t)
 	defer mouseless.Kill()
 	for browser, shown := range map[string]string{"": "Row Edit", "127.0.0.1:" + mouseless.Port(): "Row"} {
 		s := actions.New(actions.Config{BrowserURL: browser, Chrome: os.Getenv("CHROME"), Home: t.TempDir()})
-		must(s.Open(t.Context(), actions.OpenInput{URL: url}))(t)
+		for _, next := range []string{site.Other + "/", url} { // An old Chrome loses its mouse between sites.
+			must(s.Open(t.Context(), actions.OpenInput{URL: next}))(t)
+		}
 		notes := must(s.Hover(t.Context(), actions.HoverInput{Target: "p"}))(t).Notes
 		holds(t, s, "document.querySelector('p').innerText", shown)
 		if strings.Contains(strings.Join(notes, ""), "--blink-settings") != (shown == "Row") {

@@ -135,6 +135,9 @@ func (a *Actor) Hover(ctx context.Context, plan target.Plan, aim Aim) error {
 		if err != nil || m.tried(s, "hover over") {
 			return err
 		}
+		if s.Mouseless && a.Tab.SeekMouse(ctx) {
+			return m.astray(s)
+		}
 		if m.begin(ctx, s, "hovered over"); s.Mouseless {
 			a.Note("this browser tells pages that it has no mouse, so their styles for (hover: hover) do not apply; start it with %s", cdpclient.MouseFlag)
 		}

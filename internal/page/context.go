@@ -48,6 +48,8 @@ type Context struct {
 	stop    []func()
 	// autoAttaches is set for good by PauseNewTargets or PausePopups, as turning it off would detach our tabs.
 	autoAttaches, pausesPopups atomic.Bool
+	// hasNoMouse says that SeekMouse has been tried in vain.
+	hasNoMouse atomic.Bool
 
 	// mu guards the rest, and all that changes in the context's tabs and frames.
 	mu       sync.Mutex

@@ -163,7 +163,7 @@ func (c *Context) attached(e *targetEvent) {
 			t.start(session)
 		} else { // It was attached by name as well as automatically.
 			t.Target().twin.Store(session)
-			tellOnline(session, t.Emulation())
+			t.Target().informTwin(Emulation{}, t.Emulation())
 			c.release(session, e)
 		}
 	default:

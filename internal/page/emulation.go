@@ -140,15 +140,15 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 	}
 	if previous == nil || old.Offline != next.Offline {
 		tellOnline(t.Session, next)
-		if twin := t.twin.Load(); twin != nil {
-			tellOnline(twin, next)
-		}
+	}
+	if old.Offline != next.Offline || old.Device.Mobile != device.Mobile {
+		t.informTwin(old, next)
 	}
 	if t.Type == WorkerTarget {
 		return calls
 	}
 	if old.Device.Mobile != device.Mobile {
-		calls = append(calls, t.emulateTouch(device.Mobile))
+		calls = append(calls, emulateTouch(t.Session, device.Mobile))
 	}
 	if old.ColorScheme != next.ColorScheme || old.ReducedMotion != next.ReducedMotion {
 		motion := "no-preference"
@@ -197,15 +197,25 @@ func (t *Target) emulate(previous *Emulation, next Emulation) (calls []*cdpclien
 }
 
 // tellOnline sets navigator.onLine. On a machine with loopback alone Chrome would say false, and apps would hold back their requests.
-// An old Chrome refuses it. Each session of a page restores its own state in a new document, so an idle one needs it too.
+// An old Chrome refuses it.
 func tellOnline(session *cdpclient.Session, e Emulation) {
 	const tenMegabits = 10 << 17
 	session.Go(context.Background(), "Network.overrideNetworkState",
 		cdpclient.Params{"offline": e.Offline, "latency": 0, "downloadThroughput": tenMegabits, "uploadThroughput": -1})
 }
 
-func (t *Target) emulateTouch(on bool) *cdpclient.Call {
-	return t.Session.Go(context.Background(), "Emulation.setTouchEmulationEnabled", emulation.NewSetTouchEmulationEnabledArgs(on).SetMaxTouchPoints(5))
+// informTwin keeps an idle session from undoing the emulation: in a new document, each session restores its own.
+func (t *Target) informTwin(previous, e Emulation) {
+	if twin := t.twin.Load(); twin != nil {
+		tellOnline(twin, e)
+		if previous.Device.Mobile != e.Device.Mobile {
+			emulateTouch(twin, e.Device.Mobile)
+		}
+	}
+}
+
+func emulateTouch(session *cdpclient.Session, on bool) *cdpclient.Call {
+	return session.Go(context.Background(), "Emulation.setTouchEmulationEnabled", emulation.NewSetTouchEmulationEnabledArgs(on).SetMaxTouchPoints(5))
 }
 
 // keepFocused makes a tab act as the front one, which alone would get focus events and animation frames.
@@ -213,7 +223,7 @@ func (t *Target) emulateTouch(on bool) *cdpclient.Call {
 // It also puts touch back, which Chrome 123 turns off when a client that was attached to the page leaves.
 func (t *Tab) keepFocused() {
 	if t.Emulation().Device.Mobile {
-		t.Target().emulateTouch(true)
+		emulateTouch(t.Session(), true)
 	}
 	t.focused.Do(func() {
 		t.Session().Go(context.Background(), "Emulation.setFocusEmulationEnabled", emulation.NewSetFocusEmulationEnabledArgs(true))

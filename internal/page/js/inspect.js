@@ -79,3 +79,7 @@ function pageScroll(to) {
   if (to) scrollTo({ left: to[0], top: to[1], behavior: 'instant' });
   return [scrollX, scrollY];
 }
+
+function hasMouse() {
+  return matchMedia('(pointer: fine)').matches;
+}
