@@ -169,11 +169,12 @@ func TestActionWaitsForWhatItsLastEventStarts(t *testing.T) {
 		const later = text => hops(5, () => setTimeout(() => { said.textContent = text; field.value = field.value.toUpperCase() }, 60));
 		const dawdle = () => { for (const end = performance.now() + 120; performance.now() < end;); };
 		</script><button id=quick onclick="later('Clicked')">Quick</button><button id=slow onmousedown="dawdle()" onclick="later('Slowly clicked')">Slow</button>
-		<input id=field aria-label=Field oninput="later('Filled')" onkeyup="event.key == 'Escape' && later('Let go')">`)
+		<input id=field aria-label=Field oninput="later('Filled')" onkeyup="event.key == 'Escape' && later('Let go')"><input id=search onkeyup="later('Searched')">`)
 	reports(t, clickOn(t, s, "#quick"), "Clicked")
 	reports(t, clickOn(t, s, "#slow"), "Slowly clicked")
 	reports(t, fillIn(t, s, "#field", "ada"), "Filled", `"ADA" (reformatted`)
 	reports(t, pressOn(t, s, "", "Escape"), "Let go")
+	reports(t, fillIn(t, s, "#search", "tea"), "Searched")
 	reports(t, pressOn(t, s, "#quick", "Space"), "Clicked")
 	holds(t, s, `(document.open(), document.write('<p role=status id=said></p><button onclick="later(id)" id=Rewritten>Go</button>'), document.close(), 1)`, 1)
 	reports(t, clickOn(t, s, "button"), `message: "Rewritten"`)

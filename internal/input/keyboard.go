@@ -114,11 +114,6 @@ func (d *Device) TypeCharacter(ctx context.Context, r rune) {
 	}
 }
 
-// EndInsert sends the release with which a phone's keyboard follows its text. Many pages read a field only at that.
-func (d *Device) EndInsert(ctx context.Context) {
-	d.send(ctx, "Input.dispatchKeyEvent", d.keyEvent("keyUp", &Key{Name: "Unidentified", keyCode: 229}))
-}
-
 // Insert enters text in one piece and without key events, as an input method does.
 func (d *Device) Insert(ctx context.Context, text string) {
 	d.send(ctx, "Input.insertText", cdpclient.Params{"text": text})

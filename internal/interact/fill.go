@@ -21,7 +21,7 @@ func (a *Actor) Fill(ctx context.Context, plan target.Plan, text string, force b
 
 func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force bool) (check, error) {
 	text = withPlainLineEnds(text)
-	before, err := a.withFocus(ctx, plan, keyRequest{Purpose: "replace", Text: text, Force: force, cue: page.KeyUpCue}, "filled", func(c control) error {
+	before, err := a.withFocus(ctx, plan, keyRequest{Purpose: "replace", Text: text, Force: force, cue: page.InsertedCue}, "filled", func(c control) error {
 		switch c.Kind {
 		case slider:
 			return a.slide(ctx, c, text)
@@ -43,9 +43,7 @@ func (a *Actor) fill(ctx context.Context, plan target.Plan, text string, force b
 			}
 			return c.element.Call(ctx, script(), "pasteClip", nil, map[string]string{"text/plain": text})
 		default:
-			if a.Device.Insert(ctx, text); c.Kind != editor {
-				a.Device.EndInsert(ctx)
-			}
+			a.Device.Insert(ctx, text)
 		}
 		return nil
 	})

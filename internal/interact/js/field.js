@@ -101,6 +101,17 @@ function selectContentsOf(el) {
   else getSelection()?.selectAllChildren(el);
 }
 
+/**
+ * Follows a text with a key's release, as a phone's keyboard does: many pages read a field only at that.
+ * After a real one, Chrome would hold the page's tasks back until its next frame.
+ * @param {Element} el
+ */
+function releaseKeyAfterInput(el) {
+  const release = () => el.dispatchEvent(new KeyboardEvent("keyup", { key: "Unidentified", keyCode: 229, which: 229, bubbles: true, composed: true }));
+  addEventListener("input", release, { once: true }); // The page's own listeners come before this one.
+  setTimeout(() => removeEventListener("input", release));
+}
+
 /** @type {Record<string, string>} */
 const commandForKind = { select: "select", list: "select", checkbox: "check", radio: "check", file: "upload" };
 
@@ -141,8 +152,11 @@ function prepareForKeys(target, { purpose, text, force, guard }) {
     if (before.kind === "editor" && !isEditingHost(el)) getSelection()?.collapse(el, el.childNodes.length);
     else getSelection()?.modify("move", "forward", "documentboundary");
   }
-  // A masked field may move its caret a moment after it gets the focus.
-  if (guard) guardKeys(el, purpose === "replace" && before.kind.startsWith("line") ? () => selectContentsOf(el) : undefined);
+  const beforeReplacing = () => {
+    selectContentsOf(el); // A masked field may move its caret a moment after it gets the focus.
+    if (text) releaseKeyAfterInput(el);
+  };
+  if (guard) guardKeys(el, purpose === "replace" && before.kind.startsWith("line") ? beforeReplacing : undefined);
   return { ...before, guarded: guard, drawn, selectsAll, pastes: drawn || (text.includes("\n") && losesInsertedLines(el)) };
 }
 
