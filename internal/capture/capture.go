@@ -117,7 +117,7 @@ func Prepare(ctx context.Context, tab *page.Tab, options Options) (*Shot, error)
 }
 
 func (s *Shot) prepare(ctx context.Context) (err error) {
-	BringToFront(ctx, s.tab)
+	s.tab.BringToFront(ctx)
 	if s.options.OmitBackground {
 		s.tab.Session().Go(ctx, "Emulation.setDefaultBackgroundColorOverride", cdpclient.Params{"color": cdpclient.Params{"r": 0, "g": 0, "b": 0, "a": 0}})
 	}
@@ -144,11 +144,6 @@ func (s *Shot) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	return s.annotate(ctx)
-}
-
-// BringToFront uncovers a tab that may share its window with a popup. Full Chromium never answers a capture of a covered tab.
-func BringToFront(ctx context.Context, tab *page.Tab) {
-	tab.Session().Go(ctx, "Page.bringToFront", nil)
 }
 
 // Restore puts the page back as it was. It does not wait: later calls queue behind it.

@@ -114,10 +114,7 @@ func (a *Actor) fillPicker(ctx context.Context, c control, text string) (check, 
 		return nil, err
 	}
 	verify, err := a.fill(ctx, c.plan, text, true) // The picker may now lie over it.
-	if err == nil {
-		err = a.Settle(ctx)
-	}
-	if err != nil || a.Tab.Navigating() {
+	if err != nil {
 		return verify, err
 	}
 	return verify, a.nudge(ctx, a.Element, "feignTab")

@@ -10,14 +10,14 @@ import (
 
 // leave lets the page take in a field, and then takes the focus from it.
 func (a *Actor) leave(ctx context.Context, field locate.Element) error {
-	if err := a.Settle(ctx); err != nil || a.Tab.Navigating() {
-		return err
-	}
 	return a.nudge(ctx, field, "takeFocusFrom")
 }
 
-// nudge has a page function act on a field, unless that has gone, and lets the page react.
+// nudge has a page function act on a field, unless that has gone. The page settles before and after.
 func (a *Actor) nudge(ctx context.Context, field locate.Element, function string) error {
+	if err := a.Settle(ctx); err != nil || a.Tab.Navigating() {
+		return err
+	}
 	if err := a.callAsInput(ctx, field, function, nil); err != nil && !errors.Is(err, locate.ErrGone) {
 		return err
 	}

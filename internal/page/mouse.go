@@ -35,7 +35,7 @@ func (t *Tab) regainMouse(ctx context.Context) {
 	t.mouseLost.Store(false)
 	ctx, cancel := context.WithTimeout(ctx, resizePatience)
 	defer cancel()
-	t.Session().Go(ctx, "Page.bringToFront", nil) // A whole Chrome never answers a capture of a covered tab.
+	t.BringToFront(ctx)
 	device := t.Emulation().Device
 	// Whatever hangs here also fails the command itself.
 	_ = t.Session().Go(ctx, "Page.captureScreenshot", cdpclient.Params{

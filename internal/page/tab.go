@@ -149,6 +149,9 @@ func (t *Tab) Lock(ctx context.Context) (unlock func(), err error) {
 	return func() { t.turn.Release(1) }, nil
 }
 
+// BringToFront uncovers a tab that may share its window with a popup. Full Chromium never answers a capture of a covered tab.
+func (t *Tab) BringToFront(ctx context.Context) { t.Session().Go(ctx, "Page.bringToFront", nil) }
+
 // Discard closes the tab without waiting and without a beforeunload dialog. The popups of an unlisted tab go with it.
 func (t *Tab) Discard() {
 	var ids []string

@@ -16,7 +16,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/vera-browser/vera-browser/cdpclient"
-	"github.com/vera-browser/vera-browser/internal/capture"
 	"github.com/vera-browser/vera-browser/internal/fault"
 	"github.com/vera-browser/vera-browser/internal/imaging"
 	"github.com/vera-browser/vera-browser/internal/page"
@@ -89,7 +88,7 @@ func Start(ctx context.Context, tab *page.Tab, fps int, tempDir string) (*Record
 func (r *Recording) startScreencast(ctx context.Context, first <-chan struct{}) error {
 	session := r.Tab.Session()
 	for {
-		capture.BringToFront(ctx, r.Tab)
+		r.Tab.BringToFront(ctx)
 		params := cdpclient.Params{"format": "jpeg", "quality": jpegQuality, "maxWidth": maxSide, "maxHeight": maxSide}
 		if err := session.Go(ctx, "Page.startScreencast", params).Wait(ctx, nil); err != nil {
 			return err
